@@ -1,0 +1,1 @@
+"""Runs, logs, statistics, reports and the `escape` command."""

@@ -1,0 +1,1 @@
+"""What a level is: the schema, generators, art, suites and loaders."""

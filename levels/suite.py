@@ -1,0 +1,142 @@
+"""Suites: endless, reproducible streams of generated levels."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Generic, Literal, TypeVar, get_args, overload
+
+from pydantic import ValidationError
+
+from levels.errors import LevelError, explain
+from levels.frozen import Frozen
+from levels.registry import Registry
+from levels.schema import Level
+
+Split = Literal["train", "calibration", "test"]
+SPLITS: tuple[Split, ...] = get_args(Split)
+
+T = TypeVar("T")
+Dials = TypeVar("Dials", bound=Frozen)
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One place in a suite: the names of the level to build, and its private randomness."""
+
+    suite: str
+    version: int
+    split: Split
+    index: int
+    dials: str = ""
+
+    @property
+    def family(self) -> str:
+        return f"{self.suite}/{self.version}/{self.split}/{self.index}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.family}?{self.dials}" if self.dials else self.family
+
+    def rng(self, purpose: str = "") -> random.Random:
+        """A stream of its own for each purpose. Text seeds are hashed, so none overlap."""
+        return random.Random(f"{self.family}#{purpose}")
+
+    def from_mix(self, mix: Mapping[T, int]) -> T:
+        """Pick a kind in the given proportions.
+
+        The test split follows them exactly, interleaved so that every prefix is a fair sample.
+        The others draw independently, because calibration rooms must be exchangeable.
+        """
+        if self.split != "test":
+            return self.rng("mix").choices(list(mix), list(mix.values()))[0]
+        order = _interleave(tuple(mix.values()))
+        return list(mix)[order[self.index % len(order)]]
+
+
+@lru_cache(maxsize=32)
+def _interleave(counts: tuple[int, ...]) -> list[int]:
+    places = [((n + 0.5) / count, kind) for kind, count in enumerate(counts) for n in range(count)]
+    return [kind for _, kind in sorted(places)]
+
+
+@dataclass(frozen=True)
+class Suite(Generic[Dials]):
+    """A level generator. Any change to what it builds needs a new `version`."""
+
+    name: str
+    version: int
+    build: Callable[[Draw, Dials], Level]
+    dials: type[Dials]
+    """The options that it takes. `Frozen` itself stands for none."""
+    test_size: int = 100
+    train_size: int = 10_000
+    calibration_size: int = 1_000
+
+
+_SUITES: Registry[Suite[Any]] = Registry(
+    "suite",
+    {
+        "starter": "levels.suites.starter:SUITE",
+        "cvqa": "levels.suites.cvqa:SUITE",
+        "cpvqa": "levels.suites.cpvqa:SUITE",
+    },
+)
+
+
+def register_suite(suite: Suite[Any]) -> None:
+    _SUITES.register(suite.name, suite)
+
+
+def suite_names() -> list[str]:
+    return _SUITES.names()
+
+
+class SuiteLevels(Sequence[Level]):
+    """The levels of one split, each built when it is asked for."""
+
+    def __init__(self, suite: Suite[Any], split: Split, size: int, dials: Frozen) -> None:
+        self.suite, self.split, self.dials, self._size = suite, split, dials, size
+        changed = sorted(dials.model_dump(mode="json", exclude_defaults=True).items())
+        self._dials_text = ",".join(f"{name}={value}" for name, value in changed)
+
+    def __len__(self) -> int:
+        return self._size
+
+    @overload
+    def __getitem__(self, index: int) -> Level: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Level]: ...
+    def __getitem__(self, index: int | slice) -> Level | list[Level]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(self._size)[index]]
+        place = range(self._size)[index]
+        draw = Draw(self.suite.name, self.suite.version, self.split, place, self._dials_text)
+        return self.suite.build(draw, self.dials)
+
+
+def load_suite(
+    name: str, split: str = "test", size: int | None = None, **dials: Any
+) -> SuiteLevels:
+    """Open a split. Dials are keywords, or follow the name: `cpvqa,clues=2,decoys=1`."""
+    name, *settings = (part.strip() for part in name.split(","))
+    suite = _SUITES.get(name)
+    if not isinstance(suite, Suite):
+        raise LevelError(f"{name!r} is not a Suite")
+    if split not in SPLITS:
+        raise LevelError(f"unknown split {split!r}; choose {', '.join(SPLITS)}")
+    if size is not None and size < 1:
+        raise LevelError(f"a split needs at least one level, not {size}")
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise LevelError(f"suite {name}: write each dial as name=value, not {setting!r}")
+        dials.setdefault(key.strip(), value.strip())
+    if unknown := sorted(set(dials) - set(suite.dials.model_fields)):
+        known = ", ".join(suite.dials.model_fields) or "none"
+        raise LevelError(f"suite {name} has no dial {unknown[0]!r}; its dials: {known}")
+    try:
+        chosen = suite.dials.model_validate(dials)
+    except ValidationError as error:
+        raise LevelError(f"suite {name}: {explain(error)}") from error
+    return SuiteLevels(suite, split, size or getattr(suite, f"{split}_size"), chosen)
