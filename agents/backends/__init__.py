@@ -1,1 +1,39 @@
 """Models behind one narrow interface."""
+
+from agents.backends.base import (
+    Backend,
+    BudgetSpent,
+    ContextOverflow,
+    Decoding,
+    FatalModelError,
+    ImagePart,
+    ModelError,
+    ModelInfo,
+    Part,
+    Reply,
+    Token,
+    Unsupported,
+)
+from agents.backends.budget import Budget, Usage
+from agents.backends.loading import load_backend, register_backend
+from agents.backends.spec import ModelSpec
+
+__all__ = [
+    "Backend",
+    "Budget",
+    "BudgetSpent",
+    "ContextOverflow",
+    "Decoding",
+    "FatalModelError",
+    "ImagePart",
+    "ModelError",
+    "ModelInfo",
+    "ModelSpec",
+    "Part",
+    "Reply",
+    "Token",
+    "Unsupported",
+    "Usage",
+    "load_backend",
+    "register_backend",
+]

@@ -1,0 +1,96 @@
+"""Count what models use, and stop at the user's limit."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+
+from agents.backends.base import Backend, BudgetSpent, Decoding, Part, Reply
+from agents.backends.wrapper import Wrapper
+from levels.errors import UserError
+from levels.frozen import Frozen
+
+
+class Usage(Frozen):
+    """What was spent. Replies from the cache appear only in `cache_hits`."""
+
+    calls: int = 0
+    """Requests to a server (a retry is the same call), or replies and scored prompts otherwise."""
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cache_hits: int = 0
+    """Prompts answered from the cache."""
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
+class Budget:
+    """Limits and counters that any number of threads and back ends can share.
+
+    `max_calls` is never passed. Tokens are known only once a call ends, so calls that are under
+    way when `max_tokens` is reached still finish.
+    """
+
+    def __init__(self, max_calls: int | None = None, max_tokens: int | None = None) -> None:
+        for name, limit in (("max_calls", max_calls), ("max_tokens", max_tokens)):
+            if limit is not None and limit < 0:
+                raise UserError(f"{name} must be 0 or more, not {limit}")
+        self.max_calls = max_calls
+        self.max_tokens = max_tokens
+        self._counts: Counter[str] = Counter()
+        self._lock = threading.RLock()
+
+    @property
+    def usage(self) -> Usage:
+        with self._lock:
+            return Usage(**self._counts)
+
+    def reserve(self, calls: int) -> None:
+        """Count calls that are about to be made, or raise `BudgetSpent` and count none."""
+        with self._lock:
+            used = self.usage
+            if self.max_calls is not None and used.calls + calls > self.max_calls:
+                raise BudgetSpent(
+                    f"the budget of {self.max_calls} model calls is spent "
+                    f"({used.calls} made, and the next step needs {calls})"
+                )
+            if self.max_tokens is not None and used.tokens >= self.max_tokens:
+                raise BudgetSpent(
+                    f"the budget of {self.max_tokens} tokens is spent ({used.tokens} used)"
+                )
+            self._counts["calls"] += calls
+
+    def record(self, usage: Usage) -> None:
+        with self._lock:
+            self._counts.update(dict(usage))
+
+
+class BudgetedBackend(Wrapper):
+    """Charges each reply, and each scored prompt, to a budget as one call."""
+
+    def __init__(self, inner: Backend, budget: Budget) -> None:
+        super().__init__(inner)
+        self._budget = budget
+
+    def generate(
+        self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding
+    ) -> list[Reply]:
+        self._budget.reserve(len(prompts) * decoding.samples)
+        replies = self.inner.generate(context, prompts, decoding)
+        self._budget.record(
+            Usage(
+                prompt_tokens=sum(reply.prompt_tokens for reply in replies),
+                completion_tokens=sum(reply.completion_tokens for reply in replies),
+            )
+        )
+        return replies
+
+    def score(
+        self, context: Sequence[Part], prompts: Sequence[str], continuations: Sequence[str]
+    ) -> list[list[float]]:
+        self._budget.reserve(len(prompts))
+        return self.inner.score(context, prompts, continuations)

@@ -1,0 +1,84 @@
+"""Which model to use, as plain data that can be logged or sent to another process."""
+
+import re
+from pathlib import Path
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+from pydantic import ConfigDict, Field, JsonValue, field_serializer, field_validator
+
+from levels.frozen import Frozen
+
+
+def public_url(url: str) -> str:
+    """The URL without a user, password or query, any of which can hold a key."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")
+
+
+class ModelSpec(Frozen):
+    """A model and how to reach it. Dumps leave out credentials; pickles keep them."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    TRANSPORT: ClassVar[frozenset[str]] = frozenset(
+        {"api_key_env", "concurrency", "timeout", "retries", "cache"}
+    )
+    """Fields that cannot change a reply. All the others can."""
+
+    name: str
+    """`hf:NAME`, `openai:NAME`, a registered `prefix:NAME`, or `module:Class`."""
+    base_url: str | None = Field(default=None, repr=False)
+    device: str = "auto"
+    dtype: str = "auto"
+    revision: str | None = None
+    adapter: str | None = None
+    max_images: int | None = Field(default=None, ge=0)
+    thinking_tokens: int = Field(default=4096, ge=0)
+    """Added to the token limit for an API model that reasons before it answers."""
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    """More request fields for `openai:`, or keyword arguments for any other back end."""
+
+    api_key_env: str | None = None
+    """The name of the environment variable that holds the key."""
+    concurrency: int = Field(default=16, ge=1, le=1024)
+    timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
+    retries: int = Field(default=4, ge=0, le=20)
+    cache: Path | None = None
+
+    def identity(self) -> dict[str, JsonValue]:
+        """The fields that affect results and are not at their defaults, safe to log and hash."""
+        return self.model_dump(mode="json", exclude=set(self.TRANSPORT), exclude_defaults=True)
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str) -> str:
+        prefix, _, rest = name.partition(":")
+        if not prefix or not rest:
+            raise ValueError(f"write hf:NAME, openai:NAME or module:Class, not {name!r}")
+        return name
+
+    @field_validator("base_url")
+    @classmethod
+    def _check_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        try:
+            parts = urlsplit(url.strip())
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise ValueError("write a URL such as http://localhost:8000/v1")
+        return url.strip()
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _check_variable(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+            raise ValueError("give the upper-case name of an environment variable, not the key")
+        return name
+
+    @field_serializer("base_url")
+    def _hide_credentials(self, url: str | None) -> str | None:
+        return url and public_url(url)

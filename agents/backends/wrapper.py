@@ -1,0 +1,59 @@
+"""Back ends that add one thing to another back end."""
+
+from collections.abc import Sequence
+
+from agents.backends.base import (
+    Backend,
+    ContextOverflow,
+    Decoding,
+    ImagePart,
+    ModelInfo,
+    Part,
+    Reply,
+)
+
+
+class Wrapper(Backend):
+    """The same model as `inner`."""
+
+    def __init__(self, inner: Backend) -> None:
+        self.inner = inner
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.inner.info
+
+    def close(self) -> None:
+        self.inner.close()
+
+
+class ImageLimit(Wrapper):
+    """Refuses a request with too many images before it costs anything."""
+
+    def __init__(self, inner: Backend, max_images: int) -> None:
+        super().__init__(inner)
+        self._max_images = max_images
+
+    @property
+    def info(self) -> ModelInfo:
+        info = self.inner.info
+        settings = {**info.settings, "max_images": self._max_images}
+        sees_images = info.sees_images and self._max_images > 0
+        return info.model_copy(update={"settings": settings, "sees_images": sees_images})
+
+    def generate(
+        self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding
+    ) -> list[Reply]:
+        self._check(context)
+        return self.inner.generate(context, prompts, decoding)
+
+    def score(
+        self, context: Sequence[Part], prompts: Sequence[str], continuations: Sequence[str]
+    ) -> list[list[float]]:
+        self._check(context)
+        return self.inner.score(context, prompts, continuations)
+
+    def _check(self, context: Sequence[Part]) -> None:
+        count = sum(isinstance(part, ImagePart) for part in context)
+        if count > self._max_images:
+            raise ContextOverflow(f"{count} images in a request; max_images is {self._max_images}")
