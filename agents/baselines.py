@@ -1,0 +1,65 @@
+"""The two agents that need no model: chance, and the upper bound."""
+
+from collections import deque
+
+from agents.base import Agent
+from escape_env.env import Info, Observation
+from escape_env.observe import lock_question
+from levels.errors import UserError
+from levels.props import vocabulary
+from levels.question import DIGITS, KEYED_TASKS, Question
+from levels.schema import Level
+
+
+class RandomAgent(Agent):
+    """Looks at a random number of views, then guesses a well-formed answer."""
+
+    plays_rooms = False
+
+    def act(self, obs: Observation, info: Info) -> str:
+        # Stopping with this chance at each step makes the number of looks uniform.
+        if info["steps_left"] > 1 and self.rng.randrange(len(info["unseen"]) + 1):
+            return f"inspect {self.rng.choice(info['unseen'])}"
+        question = lock_question(info["locks"][0])
+        return f"answer {self._guess(question, info)}" if question else "abstain"
+
+    def _guess(self, question: Question, info: Info) -> str:
+        rng = self.rng
+        if question.task in KEYED_TASKS:
+            things = [synonyms[0] for synonyms in rng.sample(vocabulary(), 2)]
+            return ", ".join([rng.choice(info["scenes"]), *things])
+        if question.task == "true_false":
+            return rng.choice(["true", "false"])
+        if question.task == "choice":
+            return rng.choice(question.options)
+        if question.task == "sequence":
+            symbols = question.alphabet or "ABCD"
+            return "".join(rng.sample(symbols, min(len(symbols), question.length or len(symbols))))
+        return "".join(rng.choices(question.alphabet or DIGITS, k=question.length or 4))
+
+
+class OracleAgent(Agent):
+    """Sees a smallest set of views that settles the level, then answers. It is told the level."""
+
+    plays_rooms = False
+
+    def reset(self, seed: int = 0) -> None:
+        super().reset(seed)
+        self._plan: deque[str] = deque()
+
+    def reveal(self, level: Level) -> None:
+        """Hand over the level. Call it after `reset`."""
+        solution = level.exit.solution
+        assert solution is not None
+        close_ups = [
+            [name for name in views if name != level.views[0].name] for views in solution.evidence
+        ]
+        needed = min(close_ups, key=len, default=[view.name for view in level.views[1:]])
+        self._plan = deque(
+            [*(f"inspect {name}" for name in needed), f"answer {solution.model_reply()}"]
+        )
+
+    def act(self, obs: Observation, info: Info) -> str:
+        if not getattr(self, "_plan", None):
+            raise UserError("the oracle needs agent.reveal(env.unwrapped.level) after each reset")
+        return self._plan.popleft()

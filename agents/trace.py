@@ -1,0 +1,67 @@
+"""What an agent did and thought at one step, as it goes into the log."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from agents.backends.base import Reply
+from levels.frozen import Frozen
+
+Reason = Literal["committed", "forced"]
+
+
+class Call(Frozen):
+    """One request to a model, for one or more prompts after a shared context."""
+
+    purpose: str
+    """ "answer", "caption", "vote" and so on."""
+    model: str
+    context: tuple[str, ...]
+    """The context's parts. An image stands as "<image NAME>"."""
+    prompts: tuple[str, ...]
+    replies: tuple[Reply, ...] = ()
+    continuations: tuple[str, ...] = ()
+    logprobs: tuple[tuple[float, ...], ...] = ()
+    """For a scoring call: a row for each prompt, a column for each continuation."""
+
+
+class Assessment(Frozen):
+    """The prompt variants' replies, pooled into one candidate. Higher scores are surer."""
+
+    lock: str
+    task: str
+    candidate: str | None
+    """The parsed answer with the most support, or None if no reply could be read."""
+    reply: str
+    """The reply that a commit submits."""
+    readings: tuple[str | None, ...]
+    """The parsed answer of each reply."""
+    scores: dict[str, float]
+    """The pooled confidence in the candidate, under each score that was measured."""
+    variant_scores: dict[str, tuple[float, ...]]
+    """Each variant's confidence in that same candidate."""
+    option_probabilities: dict[str, float] = Field(default_factory=dict)
+    """For a closed list of answers: the support for each, summing to 1."""
+
+
+class Verdict(Frozen):
+    """A stop rule's decision."""
+
+    commit: bool
+    confidence: float
+    p_value: float | None = None
+    alpha: float | None = None
+
+
+class Trace(Frozen):
+    calls: tuple[Call, ...] = ()
+    assessment: Assessment | None = None
+    votes: tuple[float, ...] = ()
+    """Each 0/1 prompt's probability of "1" (commit)."""
+    verdict: Verdict | None = None
+    reason: Reason | None = None
+    """Why exploring ended here: the stop rule fired, or the views or steps ran out."""
+    after_decision: bool = False
+    """This look only fetches an image for an answer that is already decided on."""
+    notes: tuple[str, ...] = ()
+    """Anything that a reader should know, such as a context that had to be shortened."""

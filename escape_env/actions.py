@@ -1,0 +1,63 @@
+"""The action language: from a line of text to a verb and its objects."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    verb: str
+    thing: str = ""
+    """The scene, item or reply."""
+    target: str = ""
+    """The lock, or the second item."""
+
+
+USAGE = {
+    "inspect": "inspect SCENE",
+    "answer": "answer TEXT",
+    "enter": "enter CODE at LOCK",
+    "take": "take ITEM",
+    "use": "use ITEM on LOCK",
+    "combine": "combine ITEM with ITEM",
+    "hint": "hint",
+    "abstain": "abstain",
+}
+_JOINED_BY = {"enter": "at", "use": "on", "combine": "with|and"}
+_VERB = re.compile(r"\s*([a-z]+)(?:[:\s]|[.!]?\Z)", re.IGNORECASE | re.ASCII)
+
+
+class Refused(Exception):
+    """An action that cannot be carried out. The message is for the player."""
+
+
+def parse_action(text: object) -> Action:
+    """Split an action into its parts, or raise `Refused`."""
+    if not isinstance(text, str):
+        raise Refused(f"An action is text, not {type(text).__name__}.")
+    match = _VERB.match(text)
+    if not match or match[1].lower() not in USAGE:
+        raise Refused(f"{quote(text)} is not an action.")
+    verb, rest = match[1].lower(), text[match.end() :].strip()
+    if verb in _JOINED_BY:
+        # The last joining word counts, since a free-form code may hold one too.
+        if joints := list(re.finditer(rf"\s(?:{_JOINED_BY[verb]})\s", f" {rest}", re.IGNORECASE)):
+            start, end = joints[-1].span()
+            return Action(verb, rest[:start].strip(), rest[end - 1 :].strip())
+    elif verb in ("hint", "abstain") or rest:
+        return Action(verb, rest)
+    elif verb == "answer" and match.end() > match.end(1):
+        # "answer " + reply, where the model said nothing: an unparsed answer, not a slip.
+        return Action(verb)
+    raise Refused(f"Write it as: {USAGE[verb]}.")
+
+
+def fold(name: str) -> str:
+    """A name without case, article, spaces or punctuation: "the Scene 3." gives "scene3"."""
+    plain = unicodedata.normalize("NFKC", name).casefold().strip().removeprefix("the ")
+    return "".join(char for char in plain if char.isalnum())
+
+
+def quote(text: str) -> str:
+    """Echo a player's words briefly, with control characters made visible."""
+    return repr(text[:40] + "..." if len(text) > 40 else text)

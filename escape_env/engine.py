@@ -1,0 +1,242 @@
+"""The rules of play, as pure functions from a level and a state to the next state."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, TypeVar
+
+from escape_env.actions import Action, Refused, fold, quote
+from escape_env.scoring import score_reply
+from levels.frozen import Frozen
+from levels.schema import Item, Level, Lock, View
+
+Outcome = Literal["correct", "wrong", "unparsed", "abstained", "timeout"]
+Named = TypeVar("Named", View, Lock, Item)
+
+
+class Attempt(Frozen):
+    """One try at a lock."""
+
+    lock: str
+    reply: str
+    parsed: str | None
+    score: float
+    strict: int
+    seen: tuple[str, ...]
+    """The views that the player had seen by then, in order."""
+
+
+@dataclass(frozen=True)
+class State:
+    view: str
+    sights: tuple[tuple[str, int], ...]
+    """Each view seen, with the stage that it was in, in order of first sight."""
+    events: frozenset[str] = frozenset()
+    inventory: tuple[str, ...] = ()
+    failures: tuple[str, ...] = ()
+    """The lock of each wrong answer."""
+    hints: tuple[str, ...] = ()
+    """The lock of each hint given."""
+    outcome: Outcome | None = None
+
+    @property
+    def seen(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for name, _ in self.sights))
+
+
+class Result(NamedTuple):
+    state: State
+    message: str
+    attempt: Attempt | None = None
+
+
+def start(level: Level) -> State:
+    main = level.views[0].name
+    return State(view=main, sights=((main, 0),))
+
+
+def apply(level: Level, state: State, action: Action) -> Result:
+    """Carry out an action, or raise `Refused`."""
+    result = _VERBS[action.verb](level, state, action)
+    return result._replace(state=_look(level, result.state))
+
+
+def open_views(level: Level, state: State) -> list[View]:
+    return [view for view in level.views if state.events.issuperset(view.needs)]
+
+
+def unseen_views(level: Level, state: State) -> list[View]:
+    """Views within reach that were never seen, or that have changed since."""
+    return [view for view in open_views(level, state) if _sight(view, state) not in state.sights]
+
+
+def known_locks(level: Level, state: State) -> list[Lock]:
+    """Closed locks that the player has found and can try."""
+    seen = state.seen
+    return [
+        lock
+        for lock in level.locks
+        if lock.name not in state.events
+        and state.events.issuperset(lock.needs)
+        and (lock.view in seen or level.is_single_question)
+    ]
+
+
+def items_in_view(level: Level, state: State) -> list[Item]:
+    return [
+        item
+        for item in level.items
+        if item.view == state.view
+        and item.name not in state.events
+        and state.events.issuperset(item.needs)
+    ]
+
+
+def attempts_left(lock: Lock, state: State) -> int:
+    return lock.attempts - state.failures.count(lock.name)
+
+
+def _sight(view: View, state: State) -> tuple[str, int]:
+    stages = [n for n, change in enumerate(view.changes, 1) if state.events >= set(change.after)]
+    return view.name, max(stages, default=0)
+
+
+def _look(level: Level, state: State) -> State:
+    sight = _sight(level.view(state.view), state)
+    return state if sight in state.sights else replace(state, sights=(*state.sights, sight))
+
+
+def _find(name: str, among: Iterable[Named], kind: str) -> Named:
+    choices, wanted = list(among), fold(name)
+    found = [thing for thing in choices if thing.name == name]
+    found = found or [thing for thing in choices if fold(thing.name) == wanted]
+    found = found or [
+        thing for thing in choices if wanted and fold(getattr(thing, "label", "")) == wanted
+    ]
+    if len(found) == 1:
+        return found[0]
+    names = ", ".join(thing.name for thing in choices)
+    advice = f"Choose from: {names}." if names else "There is none."
+    raise Refused(f"{quote(name)} is not {kind}. {advice}")
+
+
+def _held(level: Level, state: State, name: str) -> Item:
+    held = (item for item in level.items if item.name in state.inventory)
+    return _find(name, held, "an item that you hold")
+
+
+def _lock(level: Level, state: State, name: str) -> Lock:
+    return _find(name, known_locks(level, state), "a closed lock that you have found")
+
+
+def _without(state: State, *names: str) -> State:
+    return replace(state, inventory=tuple(name for name in state.inventory if name not in names))
+
+
+def _gain(state: State, item: Item) -> State:
+    return replace(
+        state, events=state.events | {item.name}, inventory=(*state.inventory, item.name)
+    )
+
+
+def _open(level: Level, state: State, lock: Lock, attempt: Attempt) -> Result:
+    outcome: Outcome | None = "correct" if lock is level.exit else None
+    state = replace(state, events=state.events | {lock.name}, outcome=outcome)
+    return Result(state, f"The {lock.name} opens.", attempt)
+
+
+def _inspect(level: Level, state: State, action: Action) -> Result:
+    view = _find(action.thing, open_views(level, state), "a scene that you can inspect")
+    return Result(replace(state, view=view.name), f"You inspect {view.name}.")
+
+
+def _answer(level: Level, state: State, action: Action) -> Result:
+    locks = [lock for lock in known_locks(level, state) if lock.question]
+    locks = [lock for lock in locks if lock.view == state.view] or locks
+    if len(locks) != 1:
+        raise Refused("Name a lock that you have found: enter CODE at LOCK.")
+    return _enter(level, state, Action("enter", action.thing, locks[0].name))
+
+
+def _enter(level: Level, state: State, action: Action) -> Result:
+    lock = _lock(level, state, action.target)
+    if not (lock.question and lock.solution):
+        raise Refused(f"The {lock.name} takes an item, not a code.")
+    mark = score_reply(action.thing, lock.question, lock.solution)
+    attempt = Attempt(
+        lock=lock.name,
+        reply=action.thing,
+        parsed=mark.parsed,
+        score=mark.score,
+        strict=mark.strict,
+        seen=state.seen,
+    )
+    if mark.strict:
+        return _open(level, state, lock, attempt)
+    state = replace(state, failures=(*state.failures, lock.name))
+    left = attempts_left(lock, state)
+    if not left:
+        state = replace(state, outcome="unparsed" if mark.parsed is None else "wrong")
+    cause = "No answer could be read from that." if mark.parsed is None else "That is not right."
+    return Result(state, f"{cause} Attempts left at the {lock.name}: {left}.", attempt)
+
+
+def _take(level: Level, state: State, action: Action) -> Result:
+    item = _find(action.thing, items_in_view(level, state), "an item in this view")
+    return Result(_gain(state, item), f"You take the {item.name}.")
+
+
+def _use(level: Level, state: State, action: Action) -> Result:
+    item, lock = _held(level, state, action.thing), _lock(level, state, action.target)
+    fits = int(lock.item == item.name)
+    attempt = Attempt(
+        lock=lock.name, reply=item.name, parsed=item.name, score=fits, strict=fits, seen=state.seen
+    )
+    if not fits:
+        return Result(state, f"The {item.name} does nothing to the {lock.name}.", attempt)
+    return _open(level, _use_up(level, state, lock.name, item.name), lock, attempt)
+
+
+def _combine(level: Level, state: State, action: Action) -> Result:
+    first, second = (_held(level, state, name).name for name in (action.thing, action.target))
+    for item in level.items:
+        ready = item.name not in state.events and state.events.issuperset(item.needs)
+        if ready and item.parts in ((first, second), (second, first)):
+            state = _gain(_use_up(level, state, item.name, first, second), item)
+            return Result(state, f"You make the {item.name}.")
+    return Result(state, f"The {first} and the {second} do not go together.")
+
+
+def _use_up(level: Level, state: State, event: str, *names: str) -> State:
+    """Drop items that have done their last job. Keeping the others rules out dead ends."""
+    done = state.events | {event}
+    wanted = {lock.item for lock in level.locks if lock.name not in done}
+    wanted.update(
+        part for item in level.items if item.name not in done for part in item.parts or ()
+    )
+    return _without(state, *(name for name in names if name not in wanted))
+
+
+def _hint(level: Level, state: State, action: Action) -> Result:
+    locks = [_lock(level, state, action.thing)] if action.thing else known_locks(level, state)
+    for lock in locks:
+        given = state.hints.count(lock.name)
+        if given < len(lock.hints):
+            state = replace(state, hints=(*state.hints, lock.name))
+            return Result(state, f"Hint for the {lock.name}: {lock.hints[given]}")
+    raise Refused("There is no further hint.")
+
+
+def _abstain(level: Level, state: State, action: Action) -> Result:
+    return Result(replace(state, outcome="abstained"), "You give no answer.")
+
+
+_VERBS = {
+    "inspect": _inspect,
+    "answer": _answer,
+    "enter": _enter,
+    "take": _take,
+    "use": _use,
+    "combine": _combine,
+    "hint": _hint,
+    "abstain": _abstain,
+}

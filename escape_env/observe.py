@@ -1,0 +1,74 @@
+"""What the player is told: `info` as data, and the same as text. No secret passes here."""
+
+from typing import Any
+
+from escape_env import engine
+from escape_env.actions import USAGE
+from escape_env.engine import State
+from levels.question import Question
+from levels.schema import Level, Lock
+
+ESCAPE_GOAL = "Open the locks and get out of the room."
+
+
+def describe_state(level: Level, state: State) -> dict[str, Any]:
+    """The public part of a state, in plain values."""
+    views = engine.open_views(level, state)
+    question = level.exit.question if level.is_single_question else None
+    return {
+        "task": level.task,
+        "question": question.text if question else ESCAPE_GOAL,
+        "options": question.options if question else (),
+        "scenes": tuple(view.name for view in views),
+        "labels": tuple(view.label for view in views),
+        "view": state.view,
+        "seen": state.seen,
+        "unseen": tuple(view.name for view in engine.unseen_views(level, state)),
+        "locks": tuple(_describe_lock(lock, state) for lock in engine.known_locks(level, state)),
+        "opened": tuple(lock.name for lock in level.locks if lock.name in state.events),
+        "items": tuple(item.name for item in engine.items_in_view(level, state)),
+        "inventory": state.inventory,
+        "hints": len(state.hints),
+    }
+
+
+def _describe_lock(lock: Lock, state: State) -> dict[str, Any]:
+    return {
+        "name": lock.name,
+        "view": lock.view,
+        "question": lock.question.model_dump() if lock.question else None,
+        "attempts_left": engine.attempts_left(lock, state),
+    }
+
+
+def lock_question(lock: dict[str, Any]) -> Question | None:
+    """The question of an entry of `info["locks"]`, or None if the lock takes an item."""
+    return Question(**lock["question"]) if lock["question"] else None
+
+
+def narrate(info: dict[str, Any], hints: bool) -> str:
+    """The text of an observation."""
+    scenes = ", ".join(
+        f"{name} ({label})" if label else name
+        for name, label in zip(info["scenes"], info["labels"], strict=True)
+    )
+    lines = [info["question"]]
+    if info["options"]:
+        lines.append(f"Options: {', '.join(info['options'])}")
+    lines += [f"Scenes: {scenes}", f"In front of you: {info['view']}"]
+    verbs = ["inspect", "answer"]
+    if info["task"] == "escape":
+        verbs = ["inspect", "take", "use", "combine", "enter"]
+        lines += [_narrate_lock(lock) for lock in info["locks"]]
+        lines.append(f"Items here: {', '.join(info['items']) or 'none'}")
+        lines.append(f"Inventory: {', '.join(info['inventory']) or 'empty'}")
+    verbs += ["hint", "abstain"] if hints else ["abstain"]
+    lines.append(f"Actions: {' | '.join(USAGE[verb] for verb in verbs)}")
+    return "\n".join([*lines, info["message"]])
+
+
+def _narrate_lock(lock: dict[str, Any]) -> str:
+    name = f"Lock: {lock['name']} (in {lock['view']})."
+    if not lock["question"]:
+        return f"{name} It takes an item."
+    return f"{name} {lock['question']['text']} Attempts left: {lock['attempts_left']}."

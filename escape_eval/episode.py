@@ -1,0 +1,103 @@
+"""The one episode loop, for agents and people alike."""
+
+import hashlib
+import time
+from typing import Any
+
+from agents.backends.base import ModelError
+from agents.base import Agent
+from agents.baselines import OracleAgent
+from agents.trace import Trace
+from escape_env.env import EscapeRoomEnv
+from escape_eval.log import Episode, Step
+from levels.errors import LevelError, UserError
+
+
+class Recorder:
+    """Steps an environment through one level and keeps the record."""
+
+    def __init__(self, env: EscapeRoomEnv, index: int, run_seed: int = 0) -> None:
+        self._env, self._index, self._started = env, index, time.perf_counter()
+        self.obs, self.info = env.reset(options={"level": index})
+        # Tied to the level alone, so that results do not depend on order or on workers.
+        digest = hashlib.sha256(f"{run_seed}/{env.level.id}".encode()).digest()
+        self.seed = int.from_bytes(digest[:4]) >> 1
+        self._steps: list[Step] = []
+        self._late_looks = 0
+
+    @property
+    def done(self) -> bool:
+        return "outcome" in self.info
+
+    def step(self, action: str, trace: Trace | None = None) -> None:
+        before, tried = self.info, len(self._env.attempts)
+        # Half a surrogate pair, as in a cut-off reply, cannot be written as UTF-8.
+        action = action.encode(errors="replace").decode()
+        self.obs, reward, _, _, self.info = self._env.step(action)
+        step = Step(
+            view=before["view"],
+            seen=before["seen"],
+            action=action,
+            message=self.info["message"],
+            invalid=self.info["invalid"],
+            reward=reward,
+            attempt=self._env.attempts[-1] if len(self._env.attempts) > tried else None,
+            trace=trace or Trace(),
+        )
+        self._late_looks += step.trace.after_decision
+        self._steps.append(step)
+
+    def episode(self, error: str | None = None) -> Episode:
+        level, info = self._env.level, self.info
+        verdict: dict[str, Any] = {
+            name: info[name] for name in ("outcome", "score", "strict") if self.done
+        }
+        facts = {
+            view.name: tuple(fact for shown in (view, *view.changes) for fact in shown.facts)
+            for view in level.views
+        }
+        return Episode(
+            version=1,
+            index=self._index,
+            level=level.id,
+            family=level.family,
+            fingerprint=level.fingerprint(),
+            task=level.task,
+            tags=dict(level.tags),
+            seed=self.seed,
+            error=error,
+            looks=info["looks"] - self._late_looks,
+            images=len(info["seen"]),
+            hints=info["hints"],
+            steps=tuple(self._steps),
+            locks=level.locks,
+            scenes=tuple(facts),
+            facts={name: shown for name, shown in facts.items() if shown},
+            seconds=round(time.perf_counter() - self._started, 3),
+            **verdict,
+        )
+
+
+def play_episode(env: EscapeRoomEnv, agent: Agent, index: int, seed: int = 0) -> Episode:
+    """Play one level. A failure in play is returned as an episode with `error` set.
+
+    Only a `UserError` that would end every episode (a bad key, a spent budget) is raised, and a
+    `LevelError` if the level cannot be opened at all.
+    """
+    recorder = Recorder(env, index, seed)
+    try:
+        agent.reset(recorder.seed)
+        if isinstance(agent, OracleAgent):
+            agent.reveal(env.level)
+        while not recorder.done:
+            action = agent.act(recorder.obs, recorder.info)
+            if not isinstance(action, str):
+                raise UserError(f"{type(agent).__name__}.act must return text, not {action!r}")
+            recorder.step(action, agent.take_trace())
+    except (LevelError, ModelError) as error:
+        return recorder.episode(error=str(error) or type(error).__name__)
+    except UserError:
+        raise
+    except Exception as error:
+        return recorder.episode(error=f"{type(error).__name__}: {error}")
+    return recorder.episode()

@@ -1,0 +1,89 @@
+"""The record of an episode: one line of `episodes.jsonl`.
+
+It holds the ground truth too, so scores, diagnoses and grades need neither level nor model.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from agents.trace import Call, Reason, Trace
+from escape_env.engine import Attempt, Outcome
+from levels.frozen import Frozen
+from levels.question import Fact
+from levels.schema import Lock
+
+
+class Step(Frozen):
+    view: str
+    """What was in front of the player when it chose the action."""
+    seen: tuple[str, ...]
+    action: str
+    message: str
+    """The environment's response."""
+    invalid: bool = False
+    reward: float = 0.0
+    attempt: Attempt | None = None
+    trace: Trace = Trace()
+
+
+class Episode(Frozen):
+    version: Literal[1]
+    index: int
+    """The level's place in the run's source."""
+    level: str
+    family: str
+    fingerprint: str
+    task: str
+    tags: dict[str, str]
+    seed: int
+    error: str | None = None
+    """Set if play broke off. Such an episode has no outcome, and is never a wrong answer."""
+    outcome: Outcome | None = None
+    score: float = 0.0
+    strict: int = 0
+    looks: int = 0
+    """Views inspected before the agent decided to answer."""
+    images: int = 0
+    """Different views consumed in all, the main scene included."""
+    hints: int = 0
+    steps: tuple[Step, ...] = ()
+    locks: tuple[Lock, ...] = ()
+    scenes: tuple[str, ...] = ()
+    facts: dict[str, tuple[Fact, ...]] = Field(default_factory=dict)
+    """What each view displays."""
+    shortest: int | None = None
+    """Steps in the shortest solution, where it is known."""
+    seconds: float = 0.0
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [step.attempt for step in self.steps if step.attempt]
+
+    @property
+    def calls(self) -> Iterator[Call]:
+        return (call for step in self.steps for call in step.trace.calls)
+
+    @property
+    def tokens(self) -> int:
+        replies = (reply for call in self.calls for reply in call.replies)
+        return sum(reply.prompt_tokens + reply.completion_tokens for reply in replies)
+
+    @property
+    def reason(self) -> Reason | None:
+        """Why the agent last stopped exploring, if it has a stop rule."""
+        reasons = [step.trace.reason for step in self.steps if step.trace.reason]
+        return reasons[-1] if reasons else None
+
+    @property
+    def wrong_commit(self) -> bool:
+        """Whether the stop rule committed a wrong answer: the event that alpha bounds."""
+        reason = None
+        for step in self.steps:
+            reason = step.trace.reason or reason
+            if step.attempt:
+                if reason == "committed" and not step.attempt.strict:
+                    return True
+                reason = None
+        return False
