@@ -1,0 +1,21 @@
+"""The `escape` command.
+
+Each command is a module of this package, imported only when it is used. The module defines
+either a function `command`, or a `typer.Typer` called `app` if it has subcommands.
+"""
+
+import sys
+from collections.abc import Sequence
+
+__all__ = ["main"]
+
+# The command's name, its module in this package, and its line in `escape --help`.
+COMMANDS: list[tuple[str, str, str]] = [
+]  # fmt: skip
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    from escape_eval.cli.frame import dispatch
+
+    return dispatch(COMMANDS, list(sys.argv[1:] if args is None else args))

@@ -1,0 +1,130 @@
+"""Find the command, run it, and turn each mistake into one line."""
+
+import importlib
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from escape_eval.cli.terminal import complain, warnings_shown
+
+DISTRIBUTION = "escape-room-sim"
+FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
+
+Table = Sequence[tuple[str, str, str]]
+
+
+def dispatch(table: Table, args: list[str]) -> int:
+    with warnings_shown():
+        try:
+            with _group(table).make_context("escape", args or ["--help"]) as context:
+                context.command.invoke(context)
+            sys.stdout.flush()
+        except typer.Exit as done:
+            return done.exit_code
+        except (KeyboardInterrupt, typer.Abort) as stop:
+            complain("interrupted", str(stop) or "stopped by the user")
+            return INTERRUPTED
+        except BrokenPipeError:
+            # The reader has left, as `head` does. Python would complain again when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return FAILED
+        except Exception as error:
+            return _report(error)
+    return 0
+
+
+def _report(error: Exception) -> int:
+    from pydantic import ValidationError
+
+    from levels.errors import UserError, explain
+
+    if isinstance(error, typer.TyperException):
+        context = getattr(error, "ctx", None)
+        if context and getattr(context.command, "no_args_is_help", False) and _is_help(error):
+            typer.echo(context.get_help())
+            return 0
+        where = context.command_path if context else "escape"
+        complain("error", f"{error.format_message()} (see `{where} --help`)")
+        return MISTAKE
+    if os.environ.get("ESCAPE_DEBUG"):
+        traceback.print_exception(error)
+    if isinstance(error, UserError | ValidationError):
+        complain("error", explain(error) if isinstance(error, ValidationError) else str(error))
+        return MISTAKE
+    if isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        text = f"{type(error).__name__}: {error}"
+    notes = getattr(error, "__notes__", None) or ["ESCAPE_DEBUG=1 shows the traceback"]
+    complain("error", f"{text} ({'; '.join(notes)})")
+    return FAILED
+
+
+def _is_help(error: Exception) -> bool:
+    # typer keeps this class private.
+    return type(error).__name__ == "NoArgsIsHelpError"
+
+
+def _group(table: Table) -> Any:
+    class LazyGroup(TyperGroup):
+        """Lists stand-ins, and imports only the command that is called."""
+
+        def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+            name, _, rest = super().resolve_command(ctx, args)
+            _refuse_clash()
+            module = next(module for known, module, _ in table if known == name)
+            return name, _load(module), rest
+
+    app = typer.Typer(cls=LazyGroup, add_completion=False, rich_markup_mode=None)
+    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_escape)
+    group: Any = typer.main.get_command(app)
+    for name, _, summary in table:
+        group.add_command(TyperCommand(name, short_help=summary))
+    return group
+
+
+def _load(module_name: str) -> Any:
+    module = importlib.import_module(f"escape_eval.cli.{module_name}")
+    # Without markup, help shows square brackets as written, and rich is not imported for it.
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    if hasattr(module, "app"):
+        app.add_typer(module.app, name=module_name)
+        group: Any = typer.main.get_command(app)
+        return group.commands[module_name]
+    app.command()(module.command)
+    return typer.main.get_command(app)
+
+
+def _refuse_clash() -> None:
+    from importlib import metadata
+
+    try:
+        metadata.distribution("openai-agents")
+    except metadata.PackageNotFoundError:
+        return
+    raise typer.TyperException(
+        f"openai-agents is installed here too, and both it and {DISTRIBUTION} have a package "
+        f"called `agents`; install {DISTRIBUTION} in a virtual environment of its own"
+    )
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        typer.echo(f"{DISTRIBUTION} {metadata.version(DISTRIBUTION)}")
+        raise typer.Exit
+
+
+def _escape(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Generated escape rooms for multimodal agents, with a conformal stop rule."""

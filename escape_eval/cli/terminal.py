@@ -1,0 +1,69 @@
+"""Terminal output in which text from users and models stays text."""
+
+import logging
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+_PACKAGES = ("levels", "escape_env", "conformal", "agents", "escape_eval")
+_LONGEST_COMPLAINT = 1500
+
+
+def plain(text: object) -> str:
+    """Spell out escape codes and other control characters. Line breaks stay."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
+
+
+def one_line(text: object) -> str:
+    return plain(" ".join(str(text).split()))
+
+
+def say(text: object = "") -> None:
+    """Print a result."""
+    _write(plain(text), sys.stdout)
+
+
+def note(text: object) -> None:
+    """Print a line about the work, apart from the results."""
+    _write(one_line(text), sys.stderr)
+
+
+def complain(kind: str, text: str) -> None:
+    if len(text) > _LONGEST_COMPLAINT:
+        # The cause tends to come first, and the fix last.
+        keep = _LONGEST_COMPLAINT // 2
+        text = f"{text[:keep]} ... {text[-keep:]}"
+    note(f"{kind}: {text}")
+
+
+def _write(text: str, stream: TextIO) -> None:
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+class _Lines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno < logging.WARNING:
+            note(record.getMessage())
+        else:
+            complain("warning", record.getMessage())
+
+
+@contextmanager
+def warnings_shown() -> Iterator[None]:
+    """Show what our packages log, from INFO up, and Python's warnings, as one line each."""
+    handler = _Lines()
+    levels = {logger: logger.level for logger in map(logging.getLogger, _PACKAGES)}
+    for logger in levels:
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: complain("warning", str(message))
+            yield
+    finally:
+        for logger, level in levels.items():
+            logger.removeHandler(handler)
+            logger.setLevel(level)
