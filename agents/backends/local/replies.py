@@ -1,0 +1,83 @@
+"""Write and score replies, given any source of next-token logits."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from agents.backends.base import Decoding, FatalModelError
+from agents.backends.local import sampling
+from agents.backends.local.inputs import Ids
+
+_SCORED_AT_ONCE = 256
+
+
+class Reader(Protocol):
+    def logits(self, replies: Sequence[tuple[int, Ids]]) -> torch.Tensor:
+        """A row of next-token logits for each (number of the request, reply so far)."""
+
+
+@dataclass
+class Draft:
+    """A reply being written."""
+
+    request: int
+    rng: np.random.Generator
+    first_rank: int = 0
+    """Start with the token of this rank, so that greedy paths differ."""
+    ids: Ids = ()
+    logprobs: list[float] = field(default_factory=list)
+    margins: list[float] = field(default_factory=list)
+    stopped: bool = False
+
+
+def write(
+    reader: Reader, drafts: Sequence[Draft], decoding: Decoding, stop_ids: Collection[int]
+) -> None:
+    """Extend all drafts in step until each stops or reaches the token limit."""
+    for step in range(decoding.max_tokens):
+        active = [draft for draft in drafts if not draft.stopped]
+        if not active:
+            return
+        rows = _logprobs(reader, [(draft.request, draft.ids) for draft in active])
+        for draft, row in zip(active, rows, strict=True):
+            if step == 0 and draft.first_rank:
+                token = int(np.argsort(-row, kind="stable")[draft.first_rank % len(row)])
+            else:
+                token = sampling.choose(row, decoding, draft.rng)
+            draft.stopped = token in stop_ids
+            if not draft.stopped:
+                draft.ids += (token,)
+                draft.logprobs.append(float(row[token]))
+                draft.margins.append(sampling.margin(row))
+
+
+def score(reader: Reader, requests: int, continuations: Sequence[Ids]) -> list[list[float]]:
+    """The log-probability of each continuation after each request."""
+    following: dict[Ids, set[int]] = {}
+    for ids in continuations:
+        for end, token in enumerate(ids):
+            following.setdefault(ids[:end], set()).add(token)
+    wanted = [(request, start) for request in range(requests) for start in following]
+    found: dict[tuple[int, Ids], float] = {}
+    for first in range(0, len(wanted), _SCORED_AT_ONCE):
+        batch = wanted[first : first + _SCORED_AT_ONCE]
+        for (request, start), row in zip(batch, _logprobs(reader, batch), strict=True):
+            found |= {(request, (*start, token)): float(row[token]) for token in following[start]}
+    return [
+        [
+            sum((found[request, ids[: end + 1]] for end in range(len(ids))), 0.0)
+            for ids in continuations
+        ]
+        for request in range(requests)
+    ]
+
+
+def _logprobs(reader: Reader, replies: Sequence[tuple[int, Ids]]) -> list[NDArray[np.float64]]:
+    logits = reader.logits(replies).cpu().numpy()
+    if not np.isfinite(logits.max(axis=1)).all():
+        raise FatalModelError("The model's logits are not numbers; try the dtype float32")
+    return [sampling.log_probabilities(row) for row in logits]
