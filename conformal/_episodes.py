@@ -10,6 +10,15 @@ from conformal._checks import Bools, Floats, Ints, PerRoom, flags, numbers
 
 
 @dataclass(frozen=True, eq=False)
+class Outcomes:
+    """How each room ended under one rule. A room that was not committed had its answer forced."""
+
+    looks: Ints
+    committed: Bools
+    correct: Bools
+
+
+@dataclass(frozen=True, eq=False)
 class Episodes:
     """A confidence and a correctness flag for each room and step. Step t follows t looks."""
 
@@ -57,15 +66,31 @@ class Episodes:
         """W for each room: the highest confidence of a wrong record step, or -inf."""
         return np.where(self.records & ~self.correct, self.confidence, -np.inf).max(axis=1)
 
-    def first_above(self, threshold: ArrayLike) -> Ints:
-        """Each room's first step with confidence > threshold (one, or one per room), or -1."""
-        limit = np.asarray(threshold, dtype=np.float64)
-        step = np.zeros(len(self), dtype=np.int64)
-        for column in self._peak_by_step:
-            step += column <= limit
-        return np.where(step < self.steps, step, -1)
+    def stop_at(self, step: ArrayLike) -> Outcomes:
+        """Commit at this step (one, or one per room). Past the last, the last answer is forced."""
+        wanted = np.asarray(step, dtype=np.int64)
+        looks = np.minimum(wanted, self.steps - 1)
+        return Outcomes(looks, wanted < self.steps, self.correct.take(self._row_starts + looks))
+
+    def stop_above(self, threshold: ArrayLike) -> Outcomes:
+        """Commit at the first step with confidence > threshold (one, or one per room)."""
+        return self.stop_at(first_true(self._by_step > np.asarray(threshold, dtype=np.float64)))
 
     @cached_property
-    def _peak_by_step(self) -> Floats:
-        # Rooms are many and steps few: adding whole columns beats a reduction along each row.
-        return np.ascontiguousarray(self.peak.T)
+    def _row_starts(self) -> Ints:
+        return np.arange(len(self), dtype=np.int64) * self.correct.shape[1]
+
+    @cached_property
+    def _by_step(self) -> Floats:
+        return np.ascontiguousarray(self.confidence.T)
+
+
+def first_true(fires: Bools) -> Ints:
+    """For (steps, rooms) flags, each room's first true step, or the number of steps if none."""
+    # Rooms are many and steps few: whole rows of small integers are far quicker than argmax.
+    step = np.zeros(fires.shape[1], dtype=np.min_scalar_type(len(fires)))
+    waiting = np.ones(fires.shape[1], dtype=np.bool_)
+    for row in fires:
+        waiting &= ~row
+        step += waiting.view(np.uint8)
+    return step.astype(np.int64)

@@ -38,6 +38,12 @@ def commit_rank(n: int, alpha: float, delta: float | None = None) -> int:
     return int((betainc(n + 1 - ranks, ranks, 1 - alpha) <= delta * (1 + 1e-9)).sum())
 
 
+def threshold_of(ascending: Floats, alpha: float, delta: float | None = None) -> float:
+    """The confidence that a rule calibrated on these sorted scores must beat."""
+    rank = commit_rank(len(ascending), alpha, delta)
+    return float(ascending[-rank]) if rank else math.inf
+
+
 class StopRule:
     """Commit when a confidence is rarely reached by a wrong answer in the calibration rooms.
 
@@ -55,7 +61,7 @@ class StopRule:
         rank = commit_rank(self.n, self.alpha, self.delta)
         # The rule commits when p <= level, that is when confidence > threshold.
         self.level = self.alpha if delta is None else rank / (self.n + 1)
-        self.threshold = float(self.worst[-rank]) if rank else math.inf
+        self.threshold = threshold_of(self.worst, self.alpha, self.delta)
         if not self.can_commit:
             why = (
                 f"{np.isposinf(self.worst).sum()} of {self.n} rooms have W = +inf"

@@ -1,0 +1,189 @@
+"""Audits: what stop rules really do on held-out rooms, each judged against its own promise."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from conformal._checks import Bools, Floats, flags, rate
+from conformal._contenders import Contender, Promise
+
+Verdict = Literal["kept", "broken", "no promise"]
+
+# How often a rule that keeps its promise is flagged all the same, for each row.
+RESPLIT_FALSE_ALARMS = 1e-4
+FRESH_FALSE_ALARMS = 0.01
+# A resplit counts against a promise with delta when its errors are too many at this level.
+_EXCESS_LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with a 95% interval in which each room counts once, however often it was reused."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class AuditRow:
+    """One rule at one alpha. Shares are of all held-out rooms, but for `wrong_given_commit`."""
+
+    rule: str
+    alpha: float | None
+    promise: Promise
+    delta: float | None
+    verdict: Verdict
+    wrong_commits: Estimate
+    wrong_given_commit: Estimate | None
+    accuracy: Estimate
+    looks: Estimate
+    forced: float
+    forced_errors: float
+    abstained: float
+
+
+def audit(
+    contenders: Sequence[Contender],
+    alphas: Sequence[float] = (0.05, 0.1, 0.2),
+    resplits: int = 1000,
+    calibration_size: int | None = None,
+    seed: int = 0,
+) -> list[AuditRow]:
+    """Split the rooms at random, calibrate on one part (half by default) and play the other.
+
+    Resplits are exchangeable by construction, so this tests the rules and cannot see a shift.
+    """
+    rooms = _room_count(contenders)
+    size = rooms // 2 if calibration_size is None else calibration_size
+    if not 0 < size < rooms:
+        raise ValueError(f"{rooms} rooms cannot be split into {size} to calibrate and some to test")
+    if resplits < 2:
+        raise ValueError(f"an audit needs at least 2 resplits, not {resplits}")
+    rng, mask = np.random.default_rng(seed), np.arange(rooms) < size
+    masks = (mask[rng.permutation(rooms)] for _ in range(resplits))
+    return _rows(contenders, alphas, masks, size, independent=rooms)
+
+
+def audit_fresh(
+    contenders: Sequence[Contender], calibration: ArrayLike, alphas: Sequence[float] = (0.1,)
+) -> list[AuditRow]:
+    """Calibrate once, on the rooms flagged in `calibration`, and play the others."""
+    mask = flags(calibration, "calibration", ndim=1)
+    size = int(mask.sum())
+    if len(mask) != _room_count(contenders) or not 0 < size < len(mask):
+        raise ValueError("calibration needs a flag for each room, some true and some false")
+    return _rows(contenders, alphas, [mask], size, independent=len(mask) - size)
+
+
+def _room_count(contenders: Sequence[Contender]) -> int:
+    counts = {contender.rooms for contender in contenders}
+    if len(counts) != 1:
+        raise ValueError("an audit needs at least one rule, and the same rooms for every rule")
+    return counts.pop()
+
+
+def _rows(
+    contenders: Sequence[Contender],
+    alphas: Sequence[float],
+    masks: Iterable[Bools],
+    size: int,
+    independent: int,
+) -> list[AuditRow]:
+    levels = list(dict.fromkeys(rate(alpha, "alpha") for alpha in alphas))
+    if not levels:
+        raise ValueError("an audit needs at least one alpha")
+    tallies: list[dict[float, list[tuple[int, ...]]]] = [
+        {alpha: [] for alpha in (levels[:1] if contender.promise == "none" else levels)}
+        for contender in contenders
+    ]
+    for mask in masks:
+        held_out = ~mask
+        weights = held_out.astype(np.int64)
+        for contender, tally in zip(contenders, tallies, strict=True):
+            play = contender.calibrate(mask)
+            for alpha, counts in tally.items():
+                ended = play(alpha)
+                commits, looks = ended.committed & held_out, ended.looks * weights
+                counts.append(
+                    (
+                        int(np.count_nonzero(commits)),
+                        int(np.count_nonzero(commits & ~ended.correct)),
+                        int(np.count_nonzero(held_out & ended.correct)),
+                        int(looks.sum()),
+                        int(looks @ looks),
+                    )
+                )
+    return [
+        _row(contender, alpha, np.array(counts, dtype=np.float64), size, independent)
+        for contender, tally in zip(contenders, tallies, strict=True)
+        for alpha, counts in tally.items()
+    ]
+
+
+def _row(rule: Contender, alpha: float, counts: Floats, size: int, independent: int) -> AuditRow:
+    tested = rule.rooms - size
+    commits, wrong, right, looks, squares = (float(mean) for mean in counts.mean(axis=0) / tested)
+    abstains = rule.promise == "selective"
+    verdict: Verdict = "no promise"
+    if rule.promise != "none":
+        trials = counts[:, 0] if abstains else np.full(len(counts), float(tested))
+        verdict = "broken" if _broken(rule, alpha, counts[:, 1], trials, size) else "kept"
+    return AuditRow(
+        rule=rule.name,
+        alpha=None if rule.promise == "none" else alpha,
+        promise=rule.promise,
+        delta=rule.delta,
+        verdict=verdict,
+        wrong_commits=_share(wrong, independent),
+        wrong_given_commit=_share(wrong / commits, independent * commits) if commits else None,
+        accuracy=_share(commits - wrong if abstains else right, independent),
+        looks=_mean(looks, squares - looks**2, independent),
+        forced=0.0 if abstains else 1 - commits,
+        forced_errors=0.0 if abstains else max(0.0, 1 - right - wrong),
+        abstained=1 - commits if abstains else 0.0,
+    )
+
+
+def _broken(rule: Contender, alpha: float, wrong: Floats, trials: Floats, size: int) -> bool:
+    from scipy import stats
+
+    splits = len(wrong)
+    if rule.promise == "marginal":
+        if splits == 1:
+            # One calibration set has an error rate of its own, spread around alpha as a Beta.
+            a, b = alpha * (size + 1), (1 - alpha) * (size + 1)
+            return stats.betabinom.sf(wrong[0] - 1, int(trials[0]), a, b) <= FRESH_FALSE_ALARMS
+        # Given the rooms, resplits are independent and a valid rule's mean is at most alpha.
+        # The floor keeps a handful of resplits that happen to agree from raising an alarm.
+        rates = wrong / trials
+        variance = max(rates.var(ddof=1), alpha * (1 - alpha) / trials[0])
+        slack = stats.t.isf(RESPLIT_FALSE_ALARMS, splits - 1) * np.sqrt(variance / splits)
+        return bool(rates.mean() - slack > alpha)
+    p = stats.binom.sf(wrong - 1, trials, alpha)
+    if splits == 1:
+        return bool(p[0] <= FRESH_FALSE_ALARMS)
+    allowed = 1 - (1 - (rule.delta or 0.0)) * (1 - _EXCESS_LEVEL)
+    return stats.binom.sf((p <= _EXCESS_LEVEL).sum() - 1, splits, allowed) <= RESPLIT_FALSE_ALARMS
+
+
+def _share(value: float, rooms: float) -> Estimate:
+    """Clopper and Pearson's interval, which also takes the fractional counts of resplits."""
+    from scipy.special import betaincinv
+
+    value = min(1.0, max(0.0, value))
+    hits, misses = value * rooms, (1 - value) * rooms
+    low = float(betaincinv(hits, misses + 1, 0.025)) if hits else 0.0
+    high = float(betaincinv(hits + 1, misses, 0.975)) if misses else 1.0
+    return Estimate(value, low, high)
+
+
+def _mean(value: float, variance: float, rooms: int) -> Estimate:
+    from scipy.special import stdtrit
+
+    freedom = max(1, rooms - 1)
+    half = float(stdtrit(freedom, 0.975) * np.sqrt(max(0.0, variance) / freedom))
+    return Estimate(value, max(0.0, value - half), value + half)

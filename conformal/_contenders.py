@@ -1,0 +1,148 @@
+"""Stop rules and baselines in the form that an audit replays."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from conformal._checks import Bools, Floats, PerRoom, rate
+from conformal._episodes import Episodes, Outcomes, first_true
+from conformal._merge import Merge, check_merge, merged_from_ranks, variant_episodes, variant_worst
+from conformal._selective import candidate_thresholds, lowest_certified
+from conformal._sets import Choices
+from conformal._stop import threshold_of
+
+Promise = Literal["marginal", "high-probability", "selective", "none"]
+AtAlpha = Callable[[float], Outcomes]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A rule under audit.
+
+    `calibrate` takes a mask of the calibration rooms. It returns a function that, given alpha,
+    plays every room; the audit counts only the rooms outside the mask.
+    """
+
+    name: str
+    rooms: int
+    calibrate: Callable[[Bools], AtAlpha]
+    promise: Promise = "marginal"
+    delta: float | None = None
+
+    @classmethod
+    def fixed(cls, name: str, outcomes: Outcomes) -> "Contender":
+        """A baseline that uses no calibration and promises nothing."""
+        return cls(name, len(outcomes.looks), lambda _: lambda _: outcomes, "none")
+
+    @classmethod
+    def episode(cls, episodes: Episodes, delta: float | None = None) -> "Contender":
+        """`StopRule`, with or without its Beta correction."""
+        play, order = _remembering(episodes.stop_above), np.argsort(episodes.worst)
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            worst = episodes.worst[order[mask[order]]]
+            return lambda alpha: play(threshold_of(worst, alpha, delta))
+
+        if delta is None:
+            return cls("episode", len(episodes), calibrate)
+        return cls("beta", len(episodes), calibrate, "high-probability", rate(delta, "delta"))
+
+    @classmethod
+    def per_group(cls, episodes: Episodes, groups: Iterable[Hashable]) -> "Contender":
+        """`fit_per_group`. A group with too few calibration rooms never commits."""
+        codes: dict[Hashable, int] = {}
+        group = np.array([codes.setdefault(label, len(codes)) for label in groups])
+        if len(group) != len(episodes):
+            raise ValueError(f"there are {len(episodes)} rooms but {len(group)} group labels")
+        order = np.argsort(episodes.worst)
+        members = [order[group[order] == code] for code in codes.values()]
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            worst = [episodes.worst[rooms[mask[rooms]]] for rooms in members]
+            return lambda alpha: episodes.stop_above(
+                np.take([threshold_of(scores, alpha) for scores in worst], group)
+            )
+
+        return cls("per-group", len(episodes), calibrate)
+
+    @classmethod
+    def selective(cls, episodes: Episodes, delta: float = 0.1) -> "Contender":
+        """`SelectiveRule`. Where it never commits it abstains."""
+        play, peaks = _remembering(episodes.stop_above), episodes.peak[:, -1].copy()
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            def count(threshold: float) -> tuple[int, int]:
+                ended = play(threshold)
+                commits = ended.committed & mask
+                wrong = commits & ~ended.correct
+                return int(np.count_nonzero(wrong)), int(np.count_nonzero(commits))
+
+            def at(alpha: float) -> Outcomes:
+                candidates = candidate_thresholds(known, alpha, delta)
+                return play(lowest_certified(candidates, count, alpha, delta))
+
+            known = peaks.compress(mask)
+            return at
+
+        return cls("learn-then-test", len(episodes), calibrate, "selective", rate(delta, "delta"))
+
+    @classmethod
+    def merged(cls, confidence: PerRoom, correct: PerRoom, method: Merge) -> "Contender":
+        """`MergedRule`. "plain-min" is held to alpha too, which is what its p-value claims."""
+        check_merge(method)
+        variants = variant_episodes(confidence, correct)
+        worst = variant_worst(variants, method)
+        steps = _Ranker(worst, np.array([variant.confidence.T for variant in variants]))
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            p = merged_from_ranks(*steps.ranks(mask), method)
+            return lambda alpha: variants[0].stop_at(first_true(p <= alpha))
+
+        return cls(method, len(variants[0]), calibrate)
+
+    @classmethod
+    def singleton(cls, probabilities: PerRoom, labels: ArrayLike) -> "Contender":
+        """`SingletonRule`."""
+        choices = Choices(probabilities, labels)
+        play = _remembering(choices.stop_at_singleton)
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            scores = np.sort(choices.scores.compress(mask))
+            return lambda alpha: play(-threshold_of(scores, alpha))
+
+        return cls("singleton", len(choices.scores), calibrate)
+
+
+def _remembering(play: Callable[[float], Outcomes]) -> Callable[[float], Outcomes]:
+    # Thresholds are order statistics, so resplits keep landing on the same few hundred.
+    return lru_cache(maxsize=512)(play)
+
+
+class _Ranker:
+    """Ranks of fixed scores among any subset of the rooms, by look-up instead of search."""
+
+    def __init__(self, worst: Floats, scores: Floats) -> None:
+        """`worst` is (variants, rooms) and `scores` is (variants, steps, rooms)."""
+        self._descending = np.argsort(-worst, axis=1)
+        width = worst.shape[1] + 1
+
+        def places(values: Floats) -> NDArray[Any]:
+            return np.array(
+                [
+                    v * width + np.searchsorted(-worst[v, order], -values[v], side="right")
+                    for v, order in enumerate(self._descending)
+                ]
+            )
+
+        self._scores, self._own = places(scores), places(worst)
+
+    def ranks(self, mask: Bools) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The first two arguments of `merged_from_ranks`."""
+        variants, rooms = self._descending.shape
+        counts = np.zeros((variants, rooms + 1), dtype=np.int32)
+        np.cumsum(mask.take(self._descending), axis=1, dtype=np.int32, out=counts[:, 1:])
+        return (counts + 1).take(self._scores), counts.take(self._own.compress(mask, axis=1))
