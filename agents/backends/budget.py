@@ -20,6 +20,14 @@ class Usage(Frozen):
     cache_hits: int = 0
     """Prompts answered from the cache."""
 
+    @classmethod
+    def of(cls, replies: Sequence[Reply]) -> "Usage":
+        """The tokens that these replies took."""
+        return cls(
+            prompt_tokens=sum(reply.prompt_tokens for reply in replies),
+            completion_tokens=sum(reply.completion_tokens for reply in replies),
+        )
+
     @property
     def tokens(self) -> int:
         return self.prompt_tokens + self.completion_tokens
@@ -81,12 +89,7 @@ class BudgetedBackend(Wrapper):
     ) -> list[Reply]:
         self._budget.reserve(len(prompts) * decoding.samples)
         replies = self.inner.generate(context, prompts, decoding)
-        self._budget.record(
-            Usage(
-                prompt_tokens=sum(reply.prompt_tokens for reply in replies),
-                completion_tokens=sum(reply.completion_tokens for reply in replies),
-            )
-        )
+        self._budget.record(Usage.of(replies))
         return replies
 
     def score(

@@ -49,16 +49,16 @@ def load_backend(model: ModelSpec | str, *, budget: Budget | None = None, **fiel
     if store is not None:
         from agents.backends.cache import CachedBackend
 
-        backend = CachedBackend(backend, store, budget, scope=[spec.name, spec.options])
+        scope = spec.model_dump(include={"name", "revision", "options"})
+        backend = CachedBackend(backend, store, budget, scope)
     return backend if spec.max_images is None else ImageLimit(backend, spec.max_images)
 
 
 def _refuse_unused(spec: ModelSpec, prefix: str) -> None:
     """A setting that is recorded and then ignored would misdescribe the run."""
-    for owner, names in (("hf", ("revision", "adapter")), ("openai", ("base_url",))):
-        for name in names:
-            if prefix != owner and getattr(spec, name) is not None:
-                raise UserError(f"{name} is for {owner}: models, not for {spec.name}")
+    for name, owner in (("adapter", "hf"), ("base_url", "openai")):
+        if prefix != owner and getattr(spec, name) is not None:
+            raise UserError(f"{name} is for {owner}: models, not for {spec.name}")
 
 
 def _build(spec: ModelSpec, prefix: str, name: str) -> Backend:

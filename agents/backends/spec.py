@@ -10,8 +10,23 @@ from pydantic import ConfigDict, Field, JsonValue, field_serializer, field_valid
 from levels.frozen import Frozen
 
 
+def check_url(url: str) -> str:
+    """Errors do not repeat the URL, which can hold a password."""
+    try:
+        parts = urlsplit(url.strip())
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise ValueError("write a URL such as http://localhost:8000/v1")
+    # HTTP libraries and proxies log queries.
+    if not re.fullmatch(r"(api-version=[\w.-]+)?", parts.query):
+        raise ValueError("the only query allowed is api-version; pass a key with api_key_env")
+    return url.strip()
+
+
 def public_url(url: str) -> str:
-    """The URL without a user, password or query, any of which can hold a key."""
+    """The URL without its user, password and query."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")
 
@@ -32,6 +47,7 @@ class ModelSpec(Frozen):
     device: str = "auto"
     dtype: str = "auto"
     revision: str | None = None
+    """A Hub revision for `hf:`. For others, a label that keeps versions apart in the cache."""
     adapter: str | None = None
     max_images: int | None = Field(default=None, ge=0)
     thinking_tokens: int = Field(default=4096, ge=0)
@@ -61,16 +77,7 @@ class ModelSpec(Frozen):
     @field_validator("base_url")
     @classmethod
     def _check_url(cls, url: str | None) -> str | None:
-        if url is None:
-            return None
-        try:
-            parts = urlsplit(url.strip())
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            valid = False
-        if not valid:
-            raise ValueError("write a URL such as http://localhost:8000/v1")
-        return url.strip()
+        return None if url is None else check_url(url)
 
     @field_validator("api_key_env")
     @classmethod
