@@ -1,0 +1,95 @@
+"""`conformal`: answer after each look, and commit once a calibrated rule allows it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from agents.backends.base import Backend, Part
+from agents.explore import ORDERS
+from agents.model_agent import ModelAgent, ModelOptions, can_look, sole_question
+from agents.pooling import add_votes, pool
+from agents.rules import Rule
+from agents.trace import Assessment
+from agents.votes import commit_votes
+from escape_env.env import Info
+from levels.question import Question
+
+
+class ConformalOptions(ModelOptions):
+    order: str = "listed"
+    memory: Literal["images", "captions"] = "images"
+    samples: int = Field(default=1, ge=1)
+    vote: bool = False
+    when_exhausted: Literal["answer", "abstain"] = "answer"
+
+    @model_validator(mode="after")
+    def _samples_differ(self) -> Self:
+        if self.samples > 1 and not self.temperature:
+            raise ValueError("several samples need a temperature above 0")
+        return self
+
+
+class ConformalAgent(ModelAgent):
+    """With no `rule` it never commits, and so records every step for a calibration."""
+
+    Options = ConformalOptions
+    prompt_names = (*ModelAgent.prompt_names, "vote", "next_view")
+
+    def __init__(
+        self,
+        model: Backend | None = None,
+        captioner: Backend | None = None,
+        *,
+        rule: Rule | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(model, captioner, **options)
+        self.rule = rule
+        self._next_view = ORDERS.get(self.options.order)
+
+    def identity(self) -> dict[str, Any]:
+        # What it does once the views have run out changes nothing that a calibration records.
+        shaping = {
+            name: value for name, value in super().identity().items() if name != "when_exhausted"
+        }
+        return shaping | {"order": self.options.order}
+
+    def decide(self, info: Info) -> str:
+        assessment = self.assess(info["locks"][0]["name"], sole_question(info), list(self.views))
+        if self.commits(assessment):
+            return f"answer {assessment.reply}"
+        if can_look(info):
+            return f"inspect {self._next_view(self, info)}"
+        self.record(reason="forced")
+        return (
+            "abstain" if self.options.when_exhausted == "abstain" else f"answer {assessment.reply}"
+        )
+
+    def assess(self, lock: str, question: Question, views: Sequence[str]) -> Assessment:
+        """Ask every prompt variant about these views, and pool the replies."""
+        prompts = self.answer_prompts(question)
+        decoding = self.answer_decoding(question, self.options.samples)
+
+        def ask_all(context: list[Part]) -> Assessment:
+            replies = self.ask("answer", context, prompts, decoding)
+            assessment = pool(lock, question, replies, len(prompts), self.model.info.logprobs)
+            if not self.options.vote:
+                return assessment
+            votes = commit_votes(self, context, question.text)
+            self.record(votes=votes)
+            return add_votes(assessment, votes)
+
+        if self.options.memory == "captions":
+            assessment = self.with_views(ask_all, images=views[-1:], captions=views[:-1])
+        else:
+            assessment = self.with_views(ask_all, images=views)
+        self.record(assessment=assessment)
+        return assessment
+
+    def commits(self, assessment: Assessment) -> bool:
+        if self.rule is None:
+            return False
+        verdict = self.rule.decide(assessment, self.seed)
+        self.record(verdict=verdict, reason="committed" if verdict.commit else None)
+        return verdict.commit

@@ -1,0 +1,236 @@
+"""The base of agents that ask a model: memory of views, logged calls, and the overflow policy."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Literal, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from agents.backends.base import (
+    Backend,
+    ContextOverflow,
+    Decoding,
+    ImagePart,
+    Part,
+    Reply,
+    Unsupported,
+)
+from agents.base import Agent
+from agents.prompts import Prompts
+from agents.trace import Call
+from escape_env.env import Info, Observation
+from escape_env.observe import lock_question
+from levels.errors import UserError
+from levels.frozen import Frozen
+from levels.question import KEYED_TASKS, Question
+
+T = TypeVar("T")
+
+SHORT_ANSWER_TOKENS = 24
+SENTENCE_TOKENS = 64
+REASONING_TOKENS = 512
+
+
+class ModelOptions(Frozen):
+    """Options of every agent that uses a model. docs/agents.md explains each."""
+
+    prompts: str | None = None
+    style: Literal["direct", "steps", "diacot"] = "direct"
+    max_tokens: int | None = Field(default=None, ge=1)
+    caption_tokens: int = Field(default=96, ge=1)
+    temperature: float = Field(default=0.0, ge=0)
+    margin_threshold: float | None = Field(default=None, ge=0, le=1)
+    paths: int = Field(default=1, ge=1)
+
+    @model_validator(mode="after")
+    def _can_sample(self) -> Self:
+        if self.margin_threshold is not None and not self.temperature:
+            raise ValueError("margin_threshold needs a temperature above 0 to sample at")
+        return self
+
+
+class ModelAgent(Agent):
+    """Subclasses write `decide`. Each view that they have seen is in `self.views`."""
+
+    Options: ClassVar[type[Frozen]] = ModelOptions
+    needs_model = True
+    plays_rooms = False
+    model_sees_images: ClassVar[bool] = True
+    """False for an agent whose main model gets only text."""
+    prompt_names: ClassVar[tuple[str, ...]] = ("answer", "shape_", "style_", "caption")
+    """How the names of the prompts that it uses begin."""
+    model: Backend
+    captioner: Backend
+
+    def __init__(
+        self, model: Backend | None = None, captioner: Backend | None = None, **options: Any
+    ) -> None:
+        super().__init__(model, captioner, **options)
+        self.prompts = Prompts(self.options.prompts)
+        self._check_models()
+        self.reset()
+
+    def _check_models(self) -> None:
+        viewers = [self.model] * self.model_sees_images + [self.captioner] * self.uses_captioner
+        for viewer in viewers:
+            if not viewer.info.sees_images:
+                role = "model" if viewer is self.model and self.model_sees_images else "captioner"
+                raise Unsupported(
+                    f"{viewer.info.name} cannot see images, so it cannot be the {role}"
+                )
+        by_margin = self.options.margin_threshold is not None or self.options.paths > 1
+        if by_margin and not self.model.info.token_control:
+            raise Unsupported(
+                "minimum-margin decoding chooses each token from the model's probabilities, and "
+                f"{self.model.info.name} does not allow that; use an hf: model"
+            )
+
+    def identity(self) -> dict[str, Any]:
+        # Defaults are left out so that an option added later does not outdate a calibration.
+        options = self.options.model_dump(mode="json", exclude_defaults=True, exclude={"prompts"})
+        return options | {"prompts": self.prompts.select(self.prompt_names)}
+
+    def reset(self, seed: int = 0) -> None:
+        super().reset(seed)
+        self.views: dict[str, ImagePart] = {}
+        self.titles: dict[str, str] = {}
+        self._captions: dict[str, str] = {}
+        self._as_text: set[str] = set()
+        self._left_out: set[str] = set()
+
+    def act(self, obs: Observation, info: Info) -> str:
+        if info["task"] == "escape" and not self.plays_rooms:
+            raise UserError(f"{type(self).__name__} answers single questions, not whole rooms")
+        for name, label in zip(info["scenes"], info["labels"], strict=True):
+            self.titles[name] = f"{name} ({label})" if label else name
+        self.views[info["view"]] = ImagePart(obs["image"].copy(), info["view"])
+        return self.decide(info)
+
+    @abstractmethod
+    def decide(self, info: Info) -> str:
+        """The next action."""
+
+    def ask(
+        self,
+        purpose: str,
+        context: Sequence[Part],
+        prompts: Sequence[str],
+        decoding: Decoding,
+        model: Backend | None = None,
+    ) -> list[Reply]:
+        """Generate, and log the call."""
+        model = model or self.model
+        replies = model.generate(context, prompts, decoding)
+        self._log(purpose, model, context, prompts, replies=replies)
+        if cut := sum(reply.finish == "length" for reply in replies if purpose == "answer"):
+            self.record(notes=[f"{cut} of {len(replies)} replies hit the limit of max_tokens"])
+        return replies
+
+    def score(
+        self, purpose: str, context: Sequence[Part], prompts: Sequence[str], endings: Sequence[str]
+    ) -> list[list[float]]:
+        """Score given replies, and log the call."""
+        logprobs = self.model.score(context, prompts, endings)
+        self._log(purpose, self.model, context, prompts, continuations=endings, logprobs=logprobs)
+        return logprobs
+
+    def _log(
+        self,
+        purpose: str,
+        model: Backend,
+        context: Sequence[Part],
+        prompts: Sequence[str],
+        **result: Any,
+    ) -> None:
+        parts = tuple(part if isinstance(part, str) else f"<image {part.name}>" for part in context)
+        name = model.info.name
+        call = Call(purpose=purpose, model=name, context=parts, prompts=tuple(prompts), **result)
+        self.record(calls=[call])
+
+    def caption(self, view: str) -> str:
+        """Describe a view from its image alone, once."""
+        image = self.views[view]
+        if image.digest not in self._captions:
+            decoding = Decoding(max_tokens=self.options.caption_tokens)
+            prompt = self.prompts.fill("caption")
+            (reply,) = self.ask("caption", [image], [prompt], decoding, self.captioner)
+            self._captions[image.digest] = " ".join(reply.text.split())
+        return self._captions[image.digest]
+
+    def with_views(
+        self, call: Callable[[list[Part]], T], images: Sequence[str], captions: Sequence[str] = ()
+    ) -> T:
+        """Make a call on a context of captions, then images, shortening it until it fits.
+
+        The policy: the oldest image becomes its caption, until one image is left. Then the oldest
+        caption is left out. Each such change is noted, and lasts for the episode.
+        """
+        while True:
+            shown = [view for view in images if view not in self._as_text or view == images[-1]]
+            told = dict.fromkeys([*captions, *(view for view in images if view not in shown)])
+            kept = [view for view in told if view not in self._left_out]
+            context: list[Part] = [f"{self.titles[view]}: {self.caption(view)}\n" for view in kept]
+            for view in shown:
+                context += [f"{self.titles[view]}:", self.views[view]]
+            try:
+                return call(context)
+            except ContextOverflow:
+                if len(shown) > 1:
+                    self._as_text.add(shown[0])
+                    self.record(notes=[f"context full: {shown[0]} is given as a caption"])
+                elif kept:
+                    self._left_out.add(kept[0])
+                    self.record(notes=[f"context full: the caption of {kept[0]} is left out"])
+                else:
+                    raise
+
+    def answer_prompts(self, question: Question) -> list[str]:
+        """Every variant of the request for an answer."""
+        shape = self.prompts.fill(f"shape_{question.task}", options=", ".join(question.options))
+        style = self.prompts.fill(f"style_{self.options.style}", shape=shape)
+        return self.prompts.variants("answer", question=question.text, format=style)
+
+    def answer_decoding(self, question: Question, samples: int = 1) -> Decoding:
+        options = self.options
+        usual = SENTENCE_TOKENS if question.task in KEYED_TASKS else SHORT_ANSWER_TOKENS
+        return Decoding(
+            max_tokens=options.max_tokens
+            or (usual if options.style == "direct" else REASONING_TOKENS),
+            temperature=options.temperature,
+            margin_threshold=options.margin_threshold,
+            paths=options.paths,
+            samples=samples,
+            seed=self.seed,
+        )
+
+    def answer(
+        self,
+        question: Question,
+        images: Sequence[str],
+        captions: Sequence[str] = (),
+        preface: str = "",
+    ) -> str:
+        """Ask once, and return the reply."""
+        prompts = [preface + self.answer_prompts(question)[0]]
+        decoding = self.answer_decoding(question)
+        replies = self.with_views(
+            lambda context: self.ask("answer", context, prompts, decoding), images, captions
+        )
+        return usable_text(replies[0])
+
+
+def usable_text(reply: Reply) -> str:
+    """A refusal is no answer, whatever words it holds."""
+    return "" if reply.finish == "refusal" else reply.text
+
+
+def sole_question(info: Info) -> Question:
+    question = lock_question(info["locks"][0])
+    if question is None:
+        raise UserError("this level's lock asks no question")
+    return question
+
+
+def can_look(info: Info) -> bool:
+    """Whether a view is left, and a step to answer in after seeing it."""
+    return bool(info["unseen"]) and info["steps_left"] > 1

@@ -1,0 +1,71 @@
+"""Why an attempt failed, or should not have succeeded, judged from the level's ground truth."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from escape_env.answers import read_answer
+from escape_env.engine import Attempt
+from levels.question import Question, Solution
+from levels.schema import MAIN_SCENE, Lock
+
+Diagnosis = Literal[
+    "one_source",
+    "echoed_question",
+    "no_evidence",
+    "followed_decoy",
+    "premature_commit",
+    "wasted_looks",
+    "lucky_guess",
+]
+
+_SHORTCUTS: dict[str, Diagnosis] = {
+    "one_source": "one_source",
+    "echo": "echoed_question",
+    "decoy": "followed_decoy",
+}
+
+
+def settled_at(solution: Solution, seen: Sequence[str]) -> int | None:
+    """After how many of `seen` the question was first settled. None if never, or unknown."""
+    counts = [
+        max((seen.index(view) + 1 for view in needed), default=1)
+        for needed in solution.evidence
+        if set(needed) <= set(seen)
+    ]
+    return min(counts, default=None)
+
+
+def diagnose(lock: Lock, attempt: Attempt, looks: int | None = None) -> tuple[Diagnosis, ...]:
+    """All that apply. `looks` is the number of views inspected before deciding, if not all seen.
+
+    A level that does not record its evidence gets only the diagnoses that follow from the reply.
+    """
+    if not (lock.question and lock.solution):
+        return ()
+    found = [] if attempt.strict else _shortcuts_taken(lock.question, lock.solution, attempt)
+    if not lock.solution.evidence:
+        return tuple(found)
+    settled = settled_at(lock.solution, attempt.seen)
+    decided_on = len(attempt.seen) if looks is None else min(looks + 1, len(attempt.seen))
+    if settled is None:
+        found.append("lucky_guess" if attempt.strict else "premature_commit")
+    elif decided_on > settled:
+        found.append("wasted_looks")
+    clues = {view for needed in lock.solution.evidence for view in needed}
+    saw_a_clue = (clues - {MAIN_SCENE} or clues) & set(attempt.seen)
+    if not attempt.strict and attempt.parsed is not None and not saw_a_clue:
+        found.append("no_evidence")
+    return tuple(found)
+
+
+def _shortcuts_taken(question: Question, solution: Solution, attempt: Attempt) -> list[Diagnosis]:
+    if attempt.parsed is None:
+        return []
+    kinds = [
+        shortcut.kind
+        for shortcut in solution.shortcuts
+        if (reading := read_answer(shortcut.answer, question)) and reading.value == attempt.parsed
+    ]
+    if question.task == "sequence" and attempt.parsed == question.alphabet:
+        kinds.append("echo")
+    return [_SHORTCUTS[kind] for kind in dict.fromkeys(kinds)]
