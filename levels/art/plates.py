@@ -1,0 +1,128 @@
+"""The slow part of drawing, done once and cached: backdrops, furniture and close-up plates."""
+
+from itertools import pairwise
+from typing import Literal
+
+from PIL import Image
+
+from levels.art.cache import cached
+from levels.art.content import Fastener
+from levels.art.furniture import Furniture
+from levels.art.sprites import Rect, rasterise, recolour, source
+from levels.art.themes import Theme
+
+# How a piece looks: as drawn (a container stands open), or shut with a fastener.
+State = Literal["open"] | Fastener
+
+SCENE = 512
+# Room for the shadow on each side of a piece, in its own units.
+MARGIN = 10
+# Puts a piece's clue area at CLUE_AREA.
+_CLOSE_UP: Rect = (-20, -30, 160, 160)
+_DOOR_CLOSE_UP: Rect = (-122, -128, 244, 244)
+_FLOOR_LINE = 318
+_HORIZON = 85
+
+
+def outlined(markup: str) -> str:
+    return f'<g stroke="#1a1226" stroke-opacity=".5" stroke-width=".7">{markup}</g>'
+
+
+def paints() -> str:
+    return source("svg/paints.svg")[1]
+
+
+def _draw(theme: Theme, markup: str, view: Rect, width: int, height: int) -> Image.Image:
+    markup = markup.replace("url(#wallpaper)", f"url(#{theme.wallpaper})")
+    return rasterise(recolour(paints() + markup, theme.palette), view, width, height)
+
+
+def _floor(flooring: str) -> str:
+    """Boards or tiles that run towards the vanishing point."""
+    width = {"planks": 26, "turf": 1400}.get(flooring, 55)
+    depth = SCENE - _HORIZON
+    rows = [_HORIZON + (_FLOOR_LINE - _HORIZON) / (1 - 0.072 * row) for row in range(8)]
+    cells = []
+    for row, (far, near) in enumerate(pairwise(rows)):
+        for column in range(-12, 12):
+            corners = " ".join(
+                f"{SCENE / 2 + side * width * 1.6 * (y - _HORIZON) / depth:.1f},{y:.1f}"
+                for side, y in (
+                    (column, far),
+                    (column + 1, far),
+                    (column + 1, near),
+                    (column, near),
+                )
+            )
+            tone = {
+                "planks": (column * 7 + (row + column) // 3 * 3) % 5 * 0.07,
+                "tiles": (column * 3 + row * 5) % 4 * 0.04,
+                "checker": (row + column) % 2 * 0.7,
+                "turf": row % 2 * 0.2,
+            }[flooring]
+            seam = {"planks": 0.2, "tiles": 0.4}.get(flooring, 0)
+            cells.append(
+                f'<polygon points="{corners}" fill-opacity="{tone:.2f}" stroke-opacity="{seam}"/>'
+            )
+    return (
+        f'<clipPath id="ground"><path d="M36 {_FLOOR_LINE}h440l36 34v160H0V352z"/></clipPath>'
+        '<g clip-path="url(#ground)" fill="var(--floor-deep)" stroke="var(--floor-deep)">'
+        f'<rect width="{SCENE}" height="{SCENE}" fill="var(--floor)"/>{"".join(cells)}</g>'
+    )
+
+
+@cached
+def backdrop(theme: Theme, size: int) -> Image.Image:
+    """The empty room, lit."""
+    layers = [source("svg/room.svg#walls")[1], _floor(theme.flooring)]
+    layers += [source(f"svg/room.svg#{name}")[1] for name in (theme.centrepiece, "light") if name]
+    return _draw(theme, "".join(layers), (0, 0, SCENE, SCENE), size, size).convert("RGB")
+
+
+def _body(piece: Furniture, state: State, stand_in: bool = False) -> str:
+    (left, top, width, height), markup = source(piece.drawing)
+    if state != "open":
+        place = "translate(20 2) scale(.95)" if piece.mount == "door" else "translate(88 46)"
+        fastener = source(f"svg/locks.svg#{state}")[1]
+        markup = f'{source(piece.drawing + "-shut")[1]}<g transform="{place}">{fastener}</g>'
+    elif stand_in and piece.mount in ("face", "stand"):
+        markup += source(f"svg/decor.svg#stand-in-{piece.mount}")[1]
+    if piece.hangs:
+        return f'<g filter="url(#drop)">{outlined(markup)}</g>'
+    return (
+        f'<ellipse cx="{left + width / 2}" cy="{top + height - 2}" ry="{MARGIN + 1}" '
+        f'rx="{width / 2 + (MARGIN if piece.mount else -MARGIN)}" fill="url(#shade)"/>'
+        f'<g filter="url(#drop)">{outlined(markup)}</g>'
+    )
+
+
+@cached
+def miniature(theme: Theme, piece: Furniture, state: State, scale: float) -> Image.Image:
+    """A piece as the main scene shows it, with a blur in place of whatever it carries."""
+    left, top, width, height = source(piece.drawing)[0]
+    view = (left - MARGIN, top - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN)
+    pixels = (max(1, round(side * scale)) for side in view[2:])
+    return _draw(theme, _body(piece, state, stand_in=True), view, *pixels)
+
+
+@cached
+def plate(theme: Theme, piece: Furniture, state: State, size: int) -> Image.Image:
+    """A close-up of a piece against the wall, with its clue area empty."""
+    view = left, top, side, _ = _DOOR_CLOSE_UP if piece.mount == "door" else _CLOSE_UP
+
+    def below(y: float, fill: str, height: float = side) -> str:
+        return f'<rect x="{left}" y="{y}" width="{side}" height="{height}" fill="{fill}"/>'
+
+    layers = [below(top, "var(--wall)"), below(top, "url(#wallpaper)")]
+    if not piece.hangs:
+        _, piece_top, _, height = source(piece.drawing)[0]
+        floor = piece_top + height - (2 if piece.mount == "door" else 22)
+        layers += [
+            below(floor - 90, "var(--panel)"),
+            below(floor - 93, "var(--panel-light)", 5),
+            below(floor - 9, "var(--panel-deep)"),
+            below(floor, "var(--floor)"),
+            below(floor, "url(#fall)", 20),
+        ]
+    layers += [below(top, "url(#vignette)"), _body(piece, state)]
+    return _draw(theme, "".join(layers), view, size, size).convert("RGB")
