@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from conformal._checks import Bools, Floats, PerRoom, rate
 from conformal._episodes import Episodes, Outcomes, first_true
 from conformal._merge import Merge, check_merge, merged_from_ranks, variant_episodes, variant_worst
-from conformal._selective import candidate_thresholds, lowest_certified
+from conformal._selective import certified_threshold
 from conformal._sets import Choices
 from conformal._stop import threshold_of
 
@@ -72,21 +72,10 @@ class Contender:
     @classmethod
     def selective(cls, episodes: Episodes, delta: float = 0.1) -> "Contender":
         """`SelectiveRule`. Where it never commits it abstains."""
-        play, peaks = _remembering(episodes.stop_above), episodes.peak[:, -1].copy()
+        play = _remembering(episodes.stop_above)
 
         def calibrate(mask: Bools) -> AtAlpha:
-            def count(threshold: float) -> tuple[int, int]:
-                ended = play(threshold)
-                commits = ended.committed & mask
-                wrong = commits & ~ended.correct
-                return int(np.count_nonzero(wrong)), int(np.count_nonzero(commits))
-
-            def at(alpha: float) -> Outcomes:
-                candidates = candidate_thresholds(known, alpha, delta)
-                return play(lowest_certified(candidates, count, alpha, delta))
-
-            known = peaks.compress(mask)
-            return at
+            return lambda alpha: play(certified_threshold(episodes, mask, play, alpha, delta))
 
         return cls("learn-then-test", len(episodes), calibrate, "selective", rate(delta, "delta"))
 

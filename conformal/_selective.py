@@ -4,17 +4,18 @@ import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformal._checks import Bools, Floats, PerRoom, numbers, rate
-from conformal._episodes import Episodes
+from conformal._checks import Bools, Floats, Ints, PerRoom, numbers, rate
+from conformal._episodes import Episodes, Outcomes
 from conformal._stop import NeverCommitsWarning, rooms_needed
 
 # Each further candidate threshold takes a share of delta, so a few beat a fine grid.
-MOST_CANDIDATES = 5
+CANDIDATES = 5
+# Thresholds may not depend on the rooms that test them, so some rooms only propose.
+PROPOSING_ONE_IN = 5
 
 
 def learn_then_test(wrong: ArrayLike, commits: ArrayLike, alpha: float, delta: float) -> Bools:
@@ -32,32 +33,31 @@ def learn_then_test(wrong: ArrayLike, commits: ArrayLike, alpha: float, delta: f
     return p * len(p) <= rate(delta, "delta") * (1 + 1e-9)
 
 
-@lru_cache(maxsize=256)
-def _candidate_ranks(n: int, alpha: float, delta: float) -> tuple[int, ...]:
-    """How many of n rooms each candidate lets commit. It depends on no score or label."""
-    for count in range(MOST_CANDIDATES, 0, -1):
-        fewest = rooms_needed(alpha, delta / count)
-        if fewest + count <= n:
-            return tuple(round(rank) for rank in np.linspace(n - 1, fewest, count))
-    return ()
+def _propose(episodes: Episodes, rooms: Ints, alpha: float) -> Floats:
+    """Candidate thresholds, from bold to cautious: among the wrong scores, then above them all."""
+    worst, peaks = np.sort(episodes.worst[rooms])[::-1], np.sort(episodes.peak[rooms, -1])
+    clear = peaks[peaks > worst[0]] if peaks[-1] > worst[0] else worst[:1]
+    bold = [worst[int(share * alpha * len(rooms))] for share in (0.8, 0.5, 0.0)]
+    return np.array([*bold, clear[0], clear[len(clear) // 2]])
 
 
-def candidate_thresholds(peaks: Floats, alpha: float, delta: float) -> Floats:
-    """Order statistics of the rooms' top confidences, at fixed ranks.
-
-    Given one of them, the rooms above it are an independent sample of the rooms that would commit,
-    so its binomial test stays exact although the threshold comes from the data.
-    """
-    return np.sort(peaks)[::-1][list(_candidate_ranks(len(peaks), alpha, delta))]
-
-
-def lowest_certified(
-    thresholds: Floats, count: Callable[[float], tuple[int, int]], alpha: float, delta: float
+def certified_threshold(
+    episodes: Episodes,
+    mask: Bools,
+    play: Callable[[float], Outcomes],
+    alpha: float,
+    delta: float,
+    thresholds: Floats | None = None,
 ) -> float:
-    """`count` gives a threshold's wrong commits and commits on the calibration rooms."""
-    counts = np.array([count(float(threshold)) for threshold in thresholds]).reshape(-1, 2)
-    certified = learn_then_test(counts[:, 0], counts[:, 1], alpha, delta)
-    return float(thresholds[certified].min(initial=math.inf))
+    """The lowest threshold that passes on the rooms in `mask`, or +inf."""
+    if thresholds is None:
+        proposing = np.flatnonzero(mask)[::PROPOSING_ONE_IN]
+        thresholds, mask = np.unique(_propose(episodes, proposing, alpha)), mask.copy()
+        mask[proposing] = False
+    played = [play(float(threshold)) for threshold in thresholds]
+    wrong = [np.count_nonzero(ended.committed & ~ended.correct & mask) for ended in played]
+    commits = [np.count_nonzero(ended.committed & mask) for ended in played]
+    return float(thresholds[learn_then_test(wrong, commits, alpha, delta)].min(initial=math.inf))
 
 
 @dataclass(frozen=True)
@@ -78,28 +78,28 @@ class SelectiveRule:
         delta: float = 0.1,
         thresholds: ArrayLike | None = None,
     ) -> "SelectiveRule":
-        """Take the lowest threshold that passes. Own `thresholds` must not come from these rooms."""
+        """Take the lowest threshold that passes. `thresholds` must not come from these rooms."""
         alpha, delta = rate(alpha, "alpha"), rate(delta, "delta")
         episodes = Episodes.of(confidence, correct)
-        if thresholds is None:
-            candidates = candidate_thresholds(episodes.peak[:, -1], alpha, delta)
-        else:
-            candidates = numbers(thresholds, "thresholds", ndim=1)
-
-        def count(threshold: float) -> tuple[int, int]:
-            ended = episodes.stop_above(threshold)
-            return int((ended.committed & ~ended.correct).sum()), int(ended.committed.sum())
-
-        rule = cls(lowest_certified(candidates, count, alpha, delta), alpha, delta, len(episodes))
+        grid = None if thresholds is None else numbers(thresholds, "thresholds", ndim=1)
+        every = np.ones(len(episodes), dtype=np.bool_)
+        threshold = certified_threshold(episodes, every, episodes.stop_above, alpha, delta, grid)
+        rule = cls(threshold, alpha, delta, len(episodes))
         if not rule.can_commit:
             warnings.warn(
                 f"no threshold is certified at alpha = {alpha:g}, delta = {delta:g}, so the rule "
-                f"always abstains: it has {rule.n} rooms, and needs "
-                f"{rooms_needed(alpha, delta) + 1} even when no commit is wrong",
+                f"always abstains: it has {rule.n} rooms, and needs about "
+                f"{cls.rooms_needed(alpha, delta)} even when no commit is wrong",
                 NeverCommitsWarning,
                 stacklevel=2,
             )
         return rule
+
+    @staticmethod
+    def rooms_needed(alpha: float, delta: float = 0.1) -> int:
+        """Enough rooms to certify a threshold at which all of them commit and none is wrong."""
+        testing = rooms_needed(alpha, rate(delta, "delta") / CANDIDATES)
+        return math.ceil(testing * PROPOSING_ONE_IN / (PROPOSING_ONE_IN - 1))
 
     @property
     def can_commit(self) -> bool:
