@@ -1,0 +1,133 @@
+"""Finding the names of scenes and things, however they are spaced, cased or pluralised."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from escape_env.answers import cues
+from escape_env.answers.text import plain
+from escape_env.answers.words import NUMBERS, ORDINALS
+
+T = TypeVar("T")
+
+_NUMBER = rf"(?:\d{{1,4}}|{'|'.join(NUMBERS)})(?![a-z0-9])"
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(
+    rf"\bscenes(?P<several> {_NUMBER}(?:(?:, ?|,? (?:and|or|to|through|&) |[-/]){_NUMBER}){{0,40}})"
+    rf"|(?<![a-z])scene(?:[ _#:\"(-]{{0,4}}|(?: number| no\.) )(?P<one>{_NUMBER})"
+    rf"(?P<more>(?:(?: or |/)\d{{1,2}}\b){{0,40}})"
+    rf"|\b(?P<nth>{'|'.join(ORDINALS)}|main|\d{{1,2}}(?:st|nd|rd|th)) scene\b(?! ?\d)"
+    rf"|[{_UNSPACED}]|[^\W_{_UNSPACED}]++",
+    re.I,
+)
+_SCENE = re.compile(r"scene\d+")
+_ENDINGS = (
+    *((end, end + "es") for end in ("ss", "x", "ch", "sh", "o", "us")),
+    *(("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("mouse", "mice"), ("foot", "feet")),
+)
+_PLACED = re.compile(r" (?:in|of|from|at) | \(")
+_MOST_WORDS = 12
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class Mention(NamedTuple, Generic[T]):
+    meaning: T
+    start: int
+    end: int
+
+
+def is_scene(word: str) -> bool:
+    return bool(_SCENE.fullmatch(word))
+
+
+def split_words(text: str) -> list[Word]:
+    """Lower-case words. Every spelling of a scene becomes one word, such as "scene3"."""
+    return [word for found in _TOKEN.finditer(text) for word in _words_of(found)]
+
+
+def _words_of(found: re.Match[str]) -> Iterator[Word]:
+    if nth := (found["nth"] or "").casefold():
+        place = ORDINALS.index(nth) + 1 if nth in ORDINALS else re.sub(r"\D", "", nth) or 1
+        yield Word(f"scene{place}", *found.span())
+    elif found["several"] or found["one"]:
+        first = found.start("several" if found["several"] else "one")
+        numbers = re.compile(rf"(?:(?<=scene)|(?<![a-z])){_NUMBER}", re.I)
+        for nth_found, number in enumerate(numbers.finditer(found.string, first, found.end())):
+            word = number[0].casefold()
+            name = f"scene{NUMBERS.index(word) if word in NUMBERS else word.lstrip('0') or 0}"
+            yield Word(name, number.start() if nth_found else found.start(), number.end())
+    else:
+        yield Word(found[0].casefold(), *found.span())
+
+
+def _forms(name: str) -> set[str]:
+    """A name without its spaces, in the singular and the plural."""
+    words = [word.text for word in split_words(plain(name).text)]
+    if len(words) > 1 and words[0] in ("the", "a", "an"):
+        del words[0]
+    joined = "".join(words)
+    forms = {joined, joined + "s"}
+    for one, many in _ENDINGS:
+        if joined.endswith(one):
+            forms.add(joined.removesuffix(one) + many)
+        if joined.endswith(many) and len(joined) > 3 and not joined.endswith("ss"):
+            forms.add(joined.removesuffix(many) + one)
+    return forms if joined else set()
+
+
+class Names(Generic[T]):
+    """Finds names in text. Where two overlap, as "key" and "key card" do, the longer wins."""
+
+    def __init__(self, meanings: Iterable[tuple[str, T]]) -> None:
+        pairs = list(meanings)
+        self._meanings: dict[str, T] = {}
+        # A name as it is written outranks the plural of another.
+        for name, meaning in pairs:
+            exact = "".join(word.text for word in split_words(plain(name).text))
+            self._meanings.setdefault(exact, meaning)
+        for name, meaning in pairs:
+            for form in _forms(name):
+                self._meanings.setdefault(form, meaning)
+        self._starts = {form[:size] for form in self._meanings for size in range(1, len(form) + 1)}
+
+    def find(self, text: str, words: list[Word]) -> list[Mention[T]]:
+        found: list[Mention[T]] = []
+        for place, first in enumerate(words):
+            if first.text not in self._starts or (found and first.start < found[-1].end):
+                continue
+            joined, end, longest = "", first.start, None
+            for word in words[place : place + _MOST_WORDS]:
+                joined += word.text
+                if joined not in self._starts or text[end : word.start].strip(" -_'/&"):
+                    break
+                end = word.end
+                if joined in self._meanings:
+                    longest = Mention(self._meanings[joined], first.start, end)
+            if longest:
+                found.append(longest)
+        return found
+
+
+def affirmed(text: str, mentions: list[Mention[T]]) -> list[Mention[T]]:
+    """Drop what the reply rules out, as in "not the lamp or the desk in scene2"."""
+    groups: list[list[Mention[T]]] = []
+    for mention in sorted(mentions, key=lambda mention: mention.start):
+        end = groups[-1][-1].end if groups else 0
+        if groups and (
+            _PLACED.fullmatch(text, end, mention.start)
+            or cues.joined_by_or(text, end, mention.start)
+        ):
+            groups[-1].append(mention)
+        else:
+            groups.append([mention])
+    return [
+        mention
+        for group in groups
+        if not cues.is_negated(text, group[0].start) and not cues.is_dismissed(text, group[-1].end)
+        for mention in group
+    ]

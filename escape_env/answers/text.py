@@ -1,0 +1,88 @@
+"""A reply without its thinking and markup, and the way back to the original positions.
+
+Every pattern in this package repeats a bounded number of times or cannot backtrack, so reading
+takes time in proportion to the reply.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+
+_GONE = "\0"
+_LOOK_ALIKES = str.maketrans("‘’“”«»「」‐‑–—−、。\r\t", '\'\'""""""-----,.  ')
+_THOUGHT = re.compile(r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
+_MARKUP = re.compile(
+    r"[*`$]|(?<![^\W_])_++|_++(?![^\W_])|^#++|\\[()\[\],;! ]|\\(?=\")"
+    r"|\\(?:text|math)[a-z]{0,6}|</?(?:b|i|u|p|em|strong|code|br)>|<\|\w{1,20}\|>"
+    r"|<end_of_\w{1,12}>|</s>",
+    re.M,
+)
+_STRUCK_OUT = re.compile(r"~~[^~\n]{1,80}~~")
+_LATEX_ARROW = re.compile(r"\\(?:to|[rR]ightarrow)\b")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The answer that a reply gives."""
+
+    value: str
+    """Its canonical form, which reads as itself: "2536", "BCDA", "C", "true"."""
+    spans: tuple[Span, ...]
+    """Where it stands in the reply, as (start, end) character offsets."""
+
+
+@dataclass(frozen=True)
+class Plain:
+    """Cleaned text, with the original offset of each character."""
+
+    text: str
+    offsets: Sequence[int]
+
+    def original(self, spans: Iterable[Span]) -> tuple[Span, ...]:
+        return tuple((self.offsets[start], self.offsets[end - 1] + 1) for start, end in spans)
+
+
+def plain(reply: str) -> Plain:
+    text = reply
+    if not text.isascii():
+        text = text.translate({ord(char): _fold(char) for char in set(text)})
+    text = _without_thoughts(text.translate(_LOOK_ALIKES))
+    text = _LATEX_ARROW.sub(lambda found: ">".ljust(len(found[0]), _GONE), text)
+    for pattern in (_STRUCK_OUT, _MARKUP):
+        text = pattern.sub(lambda found: _GONE * len(found[0]), text)
+    if _GONE not in text:
+        return Plain(text, range(len(text)))
+    offsets = [place for place, char in enumerate(text) if char != _GONE]
+    return Plain(text.replace(_GONE, ""), offsets)
+
+
+def blank(text: str, pattern: re.Pattern[str]) -> str:
+    """Hide what a pattern matches, and keep every other character in its place."""
+    return pattern.sub(lambda found: "\n".ljust(len(found[0])), text)
+
+
+def _fold(char: str) -> str:
+    """One plain character for one fancy one: full-width, circled, accented, other numerals."""
+    if unicodedata.category(char) in ("Cf", "Mn", "Me", "Cs"):
+        return _GONE
+    if char.isdecimal():
+        return str(unicodedata.decimal(char))
+    parts = [c for c in unicodedata.normalize("NFKD", char) if not unicodedata.combining(c)]
+    return parts[0] if len(parts) == 1 else char
+
+
+def _without_thoughts(text: str) -> str:
+    """Drop think blocks. Chat templates may open one, and a token limit may leave one open."""
+    kept: list[str] = []
+    done, thinking = 0, False
+    for tag in _THOUGHT.finditer(text):
+        piece = text[done : tag.start()]
+        kept += [
+            _GONE * len(piece) if thinking or tag[1] else piece,
+            "\n".ljust(len(tag[0]), _GONE),
+        ]
+        done, thinking = tag.end(), not tag[1]
+    return "".join([*kept, _GONE * (len(text) - done) if thinking else text[done:]])
