@@ -19,7 +19,10 @@ _CONCLUSION_END = re.compile(r"</ans(?:wer)?>", re.I)
 @cache
 def known_things() -> Names[str]:
     """Every thing that can be recognised without the ground truth, by its usual name."""
-    return Names([(word, word) for word in FURNISHINGS])
+    from levels.props import vocabulary
+
+    props = [(name, synonyms[0]) for synonyms in vocabulary() for name in synonyms]
+    return Names([*props, *((word, word) for word in FURNISHINGS)])
 
 
 def standing_text(text: str) -> str:

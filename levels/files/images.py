@@ -1,0 +1,117 @@
+"""Users' pictures: found, checked against the limits, and decoded to plain RGB."""
+
+import hashlib
+import os
+import unicodedata
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from levels.errors import LevelError
+from levels.files.text import check_size
+from levels.picture import Picture
+
+MAX_PIXELS = 50_000_000
+MAX_IMAGE_BYTES = 64 * 2**20
+# Pillow knows more formats, but some of them run other programs.
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+
+
+class StoredPicture(Picture):
+    """An image file. The digest ties the spec to the bytes that were there when it was loaded."""
+
+    path: Path
+    digest: str
+
+    def draw(self, size: int) -> Image.Image:
+        with _opened(self.path) as image:
+            return _to_rgb(ImageOps.exif_transpose(image))
+
+    def identity(self) -> str:
+        return f"sha256:{self.digest}"
+
+
+def stored_picture(folder: Path, name: str) -> StoredPicture:
+    """Check the file's header and hash its bytes. Pixels are decoded only when it is drawn."""
+    path = _inside(folder, name)
+    with _opened(path), path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return StoredPicture(path=path.resolve(), digest=digest)
+
+
+def _inside(folder: Path, name: str) -> Path:
+    if "://" in name or name.startswith("data:") or len(name) > 1000:
+        raise LevelError(f"{name[:60]!r} is not the path of a file; save the picture in {folder}")
+    written = PureWindowsPath(name)
+    path = folder
+    if not written.anchor:
+        for part in written.parts:
+            path = _as_on_disk(path, part)
+    if written.anchor or not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+        raise LevelError(f"{name!r} must be a relative path that stays inside {folder}")
+    return path
+
+
+def _as_on_disk(folder: Path, name: str) -> Path:
+    """Names written on Windows and macOS may differ from the file's in case or composition."""
+    if (folder / name).exists() or not folder.is_dir():
+        return folder / name
+    wanted = _folded(name)
+    alike = [path for path in folder.iterdir() if _folded(path.name) == wanted]
+    return alike[0] if len(alike) == 1 else folder / name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    check_size(path, MAX_IMAGE_BYTES)
+    too_large = f"{path}: the picture is over the limit of {MAX_PIXELS:,} pixels"
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            image = Image.open(path, formats=FORMATS)
+        with image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            yield image
+    except Image.DecompressionBombError as error:
+        raise LevelError(too_large) from error
+    except UnidentifiedImageError as error:
+        raise LevelError(f"{path}: not a readable picture; use {', '.join(FORMATS)}") from error
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise LevelError(f"{path}: the picture cannot be read: {error}") from error
+
+
+def _to_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        image = _to_eight_bits(image)
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    image = image.convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", image.size, _ground(image)), image).convert(
+        "RGB"
+    )
+
+
+def _to_eight_bits(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips deep greys to white."""
+    values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+    tops = (65535,) if image.mode.startswith("I;16") else (1, 255, 65535)
+    top = next((top for top in tops if values.max() <= top), values.max())
+    grey = Image.fromarray(np.clip(values * (255 / top) + 0.5, 0, 255).astype(np.uint8))
+    if (clear := image.info.get("transparency")) is not None:
+        grey.putalpha(Image.fromarray(values != clear))
+    return grey
+
+
+def _ground(image: Image.Image) -> str:
+    """White, unless all that is drawn is nearly white and would vanish on it."""
+    shades = image.convert("L").histogram(mask=image.getchannel("A"))
+    return "black" if any(shades) and not any(shades[:224]) else "white"

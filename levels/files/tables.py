@@ -1,0 +1,135 @@
+"""Levels as the rows of a CSV or JSON Lines table, indexed once and read one at a time."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TextIO
+
+from levels.files.build import FileLevels, blame, build_level
+from levels.files.columns import Columns
+from levels.files.text import MAX_RECORD_BYTES, Number, check_size, encoding_of, parse_json
+from levels.schema import Level
+
+MAX_TABLE_BYTES = 2**30
+CSV_SUFFIXES = (".csv", ".tsv", ".txt")
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_TITLE_LINES = 30
+
+
+class TableLevels(FileLevels):
+    """Picture paths are relative to the table's folder, and stay inside it."""
+
+    def __init__(self, path: Path, columns: Mapping[str, str]) -> None:
+        self._path, self._columns = path, Columns(columns)
+        self._header: list[str] = []
+        self._delimiter = ""
+        self._starts: list[int] = []
+        self._line_numbers: list[int] = []
+        with blame(path):
+            check_size(path, MAX_TABLE_BYTES)
+            self._encoding, self._stamp = encoding_of(path), self._current_stamp()
+            with self._open() as file:
+                lines = _Lines(file)
+                if path.suffix.casefold() in CSV_SUFFIXES:
+                    self._find_header(lines)
+                self._index(lines)
+            if not self._starts:
+                raise ValueError("the table has no rows")
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def _open(self) -> TextIO:
+        return self._path.open(encoding=self._encoding, newline="")
+
+    def _current_stamp(self) -> tuple[int, int]:
+        status = self._path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    def _find_header(self, lines: "_Lines") -> None:
+        """The header is the first line that names the question's column, under any delimiter."""
+        for line in itertools.islice(lines, _TITLE_LINES):
+            for delimiter in ",;\t|":
+                header = next(
+                    csv.reader([line.replace("\0", "")[: 2**16]], delimiter=delimiter), []
+                )
+                if len(header) > 1 and self._columns.is_header(header):
+                    self._header, self._delimiter = [name.strip() for name in header], delimiter
+                    self._columns.check(self._header)
+                    return
+        raise ValueError(
+            f"no header row with a column {self._columns.question!r} and one for the answer or the "
+            "pictures; if they have other names, map them, as in question=prompt"
+        )
+
+    def _index(self, lines: "_Lines") -> None:
+        while True:
+            start, number = lines.file.tell(), lines.count + 1
+            with blame(f"line {number}"):
+                record = self._next_record(lines)
+            if record is None:
+                return
+            cells = [cell.strip(" \t\r\n\x1a\xa0\ufeff") for cell in record]
+            note = sum(map(bool, cells)) == 1 and cells[0].startswith("#")
+            if any(cells) and not note and cells != self._header:
+                self._starts.append(start)
+                self._line_numbers.append(number)
+
+    def _next_record(self, lines: "_Lines") -> list[str] | None:
+        if not self._delimiter:
+            return [line] if (line := next(lines, "")) else None
+        reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True)
+        try:
+            return next(reader, None)
+        except csv.Error as error:
+            raise ValueError(f"{error}; check the row's quotation marks") from error
+
+    def _read(self, place: int) -> Level:
+        with blame(f"{self._path}, line {self._line_numbers[place]}"):
+            if self._current_stamp() != self._stamp:
+                raise ValueError("the table has changed since it was opened; open it again")
+            with self._open() as file:
+                file.seek(self._starts[place])
+                record = self._next_record(_Lines(file)) or [""]
+            row = self._row(record) if self._delimiter else parse_json(record[0])
+            if not isinstance(row, dict):
+                raise ValueError('expected one object a line, such as {"question": ...}')
+            fields, scenes = self._columns.read(row)
+            return build_level(fields, self._path.parent, scenes, f"{self._path.stem}/{place + 1}")
+
+    def _row(self, cells: list[str]) -> dict[str, Any]:
+        if any(cell.strip() for cell in cells[len(self._header) :]):
+            raise ValueError(
+                f"{len(cells)} cells under {len(self._header)} columns; "
+                f"put quotation marks around text that holds {self._delimiter!r}"
+            )
+        pairs = itertools.zip_longest(self._header, cells, fillvalue="")
+        return {name: _cell(cell) for name, cell in pairs if name}
+
+
+class _Lines(Iterator[str]):
+    """Counts lines, and refuses a huge one without reading it all."""
+
+    def __init__(self, file: TextIO) -> None:
+        self.file, self.count = file, 0
+
+    def __next__(self) -> str:
+        line = self.file.readline(MAX_RECORD_BYTES + 1)
+        if not line:
+            raise StopIteration
+        if len(line) > MAX_RECORD_BYTES:
+            raise ValueError(f"a line is over the limit of {MAX_RECORD_BYTES // 2**20} MiB")
+        self.count += 1
+        return line
+
+
+def _cell(written: str) -> str:
+    """Spreadsheets keep leading zeros by writing ="0420" or '0420."""
+    cell = written.strip()
+    if guarded := re.fullmatch(r"""="(.*)"|'(\d+)""", cell):
+        return guarded[2] or guarded[1]
+    if re.fullmatch(r"\d+(?:[.,]0{1,2})?|\d(?:[.,]\d+)?[eE]\+\d+", cell):
+        return Number(cell.replace(",", "."))
+    return cell
