@@ -44,7 +44,7 @@ class Request:
 
     @property
     def text(self):
-        return "\n".join(part["text"] for part in self.parts if part["type"] == "text")
+        return "".join(part["text"] for part in self.parts if part["type"] == "text")
 
     @property
     def images(self):

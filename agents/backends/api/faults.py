@@ -63,7 +63,7 @@ def classify(status: int, body: str, endpoint: Endpoint) -> ModelError | FatalMo
     detail = f"{endpoint.url} answered {status}: {endpoint.redact_error(message)}"
     if status == 402 or _QUOTA.search(said):
         return FatalModelError(f"the account has no quota or credit left. {detail}")
-    if status in (408, 409, 429):
+    if status in (408, 409, 429, 502, 503, 504):
         return Outage(detail)
     # OpenAI answers 403 when a model may not give log-probabilities.
     if status == 401 or _KEY.search(said) or (status == 403 and "logprobs" not in said):

@@ -29,7 +29,7 @@ class Messages:
         parts = [part for part in (*context, prompt) if part != ""]  # Some refuse empty text.
         texts = [part for part in parts if isinstance(part, str)]
         if len(texts) == len(parts):  # Not every text-only server takes a list of parts.
-            content = [json.dumps("\n".join(texts)).encode()]
+            content = [json.dumps("".join(texts)).encode()]
         else:
             content = [b"["]
             for part in parts:
