@@ -14,6 +14,7 @@ from agents.backends.local.inputs import ChatInputs, Request
 from agents.backends.local.loading import load_model, loading, merge_adapter, pick_device
 from agents.backends.local.packed import PackedDecoder, can_pack
 from agents.backends.local.plain import PlainReader
+from agents.backends.local.prepack import can_prepack, prepack
 from agents.backends.local.shared import SharedReader, new_prefix_cache
 from agents.backends.local.vision import FAMILY, ImageEncoder
 from agents.backends.thinking import split_thinking
@@ -41,8 +42,13 @@ class Engine:
             if any("text_model" not in name and "lm_head" not in name for name in tensors):
                 vision_identity += f"+{adapter[1]}"
         batch = batch_size or (_GPU_BATCH if model.device.type == "cuda" else 1)
+        in_family = model.config.model_type in FAMILY
+        tuned = share_prefix and can_pack(model.config) and (in_family or not files.sees_images)
+        if tuned and can_prepack(model):
+            prepack(model.model)
+            vision_identity += "+prepacked"  # It rounds differently.
         encoder = None
-        if model.config.model_type in FAMILY:
+        if in_family:
             with loading(f"the image encoder of {files.name!r}"):
                 encoder = ImageEncoder(model, files.folder, vision_identity, feature_cache, batch)
         self.model = model
@@ -50,7 +56,7 @@ class Engine:
         self._limit = getattr(model.config.get_text_config(), "max_position_embeddings", None)
         self._turn = threading.Lock()
         self._decoder = None
-        if share_prefix and can_pack(model.config) and (encoder or not files.sees_images):
+        if tuned:
             self._decoder = PackedDecoder(model, batch)
             self._prefixes = new_prefix_cache(self._decoder)
 

@@ -11,6 +11,7 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 
 from agents.backends.local.batching import Batcher
+from agents.backends.local.prepack import PrepackedLinear, can_prepack
 
 # Decoders whose tokens meet only in plain causal attention, with a plain linear head.
 _DECODERS = ("llama", "mistral", "qwen2", "qwen3")
@@ -51,20 +52,23 @@ class PackedDecoder:
         self._config = self._decoder.config
         self._config._attn_implementation = _ATTENTION
         self._head = model.get_output_embeddings()
+        self._head_weight = self._head.weight
+        if can_prepack(model):
+            self._head = PrepackedLinear(self._head)
         self.run = Batcher(self._run_batch, batch)
         """Gives a segment's last hidden states."""
 
     def new_memory(self, capacity: int) -> torch.Tensor:
         config, width = self._config, self._decoder.layers[0].self_attn.head_dim
         shape = (config.num_hidden_layers, 2, config.num_key_value_heads, capacity, width)
-        return self._head.weight.new_empty(shape)
+        return self._head_weight.new_empty(shape)
 
     def logits(self, hidden: torch.Tensor) -> torch.Tensor:
         logits = self._head(hidden).float()
         if hidden.dtype != torch.float32:
             # 16 bits round a logit near 20 to a step of 1/8, which would tie many confidences.
             top = logits.topk(min(_EXACT_LOGITS, logits.shape[1])).indices
-            exact = self._head.weight[top].float() @ hidden.float()[:, :, None]
+            exact = self._head_weight[top].float() @ hidden.float()[:, :, None]
             logits.scatter_(1, top, exact[:, :, 0])
         return logits
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 import torch
@@ -104,7 +104,8 @@ class SharedReader:
     ) -> Iterator[tuple[Ids, list[tuple[int, ImagePart]]]]:
         """A chunk for each image with the text before it, and for each full block of text."""
         ids, done = requests[0].ids, 0
-        common = len(commonprefix([request.ids[:-1] for request in requests]))
+        columns = zip(*(request.ids[:-1] for request in requests), strict=False)
+        common = sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))
         for start, image in [*requests[0].images, (common, None)]:
             while start - done >= _TEXT_CHUNK:
                 yield ids[done : done + _TEXT_CHUNK], []
