@@ -1,0 +1,24 @@
+"""Runs that survive: play them, resume them, and read them back."""
+
+from escape_eval.runs.config import CalibrationSettings, RunConfig
+from escape_eval.runs.grid import Grid
+from escape_eval.runs.launch import execute
+from escape_eval.runs.reader import Run, read_run, read_runs
+from escape_eval.runs.record import Guarantee, RunRecord
+from escape_eval.runs.resources import Resources
+from escape_eval.runs.summary import Figures, Summary
+
+__all__ = [
+    "CalibrationSettings",
+    "Figures",
+    "Grid",
+    "Guarantee",
+    "Resources",
+    "Run",
+    "RunConfig",
+    "RunRecord",
+    "Summary",
+    "execute",
+    "read_run",
+    "read_runs",
+]

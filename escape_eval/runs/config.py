@@ -1,0 +1,105 @@
+"""What one run plays: one agent, its models, and some levels."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import Field, JsonValue, NonNegativeInt, field_validator, model_validator
+
+from agents.backends import ModelSpec
+from escape_env.env import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE, EscapeRoomEnv
+from levels.errors import LevelError
+from levels.frozen import Frozen
+from levels.picture import DEFAULT_SIZE
+from levels.schema import Level
+from levels.source import Source
+
+MAX_EPISODES = 10_000_000
+
+
+class CalibrationSettings(Frozen):
+    """Where an agent with a stop rule gets it."""
+
+    file: str | None = None
+    """From `escape calibrate`. Without one, the run calibrates first, into its own folder."""
+    rooms: int | None = Field(default=None, ge=1, le=MAX_EPISODES)
+    """How many rooms to calibrate on, if there is no file."""
+    alpha: float = Field(default=0.1, gt=0, lt=1)
+    rule: str = "episode"
+    score: str | None = None
+    """Which of the recorded scores the rule reads. By default, the calibration's own."""
+    delta: float = Field(default=0.1, gt=0, lt=1)
+    allow_shift: bool = False
+    """Play although the file does not match the run. The guarantee is then void."""
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if self.file is not None and self.rooms is not None:
+            raise ValueError("give a calibration file or a number of rooms, not both")
+        return self
+
+
+class PlaySettings(Frozen):
+    """What all cells of a grid share."""
+
+    episodes: int | None = Field(default=None, ge=1, le=MAX_EPISODES)
+    """Play the first so many levels. A suite grows to fit."""
+    seed: int = 0
+    image_size: int = Field(default=DEFAULT_SIZE, ge=MIN_IMAGE_SIZE, le=MAX_IMAGE_SIZE)
+    max_steps: int | None = Field(default=None, ge=1)
+    look_cost: float = Field(default=0.0, ge=0, allow_inf_nan=False)
+    hints: bool = False
+    calibration: CalibrationSettings | None = Field(default_factory=CalibrationSettings)
+    """Only for agents with a stop rule. With None they explore each room to the end."""
+
+
+class RunConfig(PlaySettings):
+    """One cell of a grid."""
+
+    agent: str
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    model: ModelSpec | None = None
+    captioner: ModelSpec | None = None
+    source: Source
+    indices: tuple[NonNegativeInt, ...] | None = Field(default=None, min_length=1)
+    """Play only these levels of the source."""
+    label: str | None = Field(default=None, min_length=1)
+    """What tables call the agent. By default, its name and options."""
+
+    @field_validator("model", "captioner", mode="before")
+    @classmethod
+    def _accept_name(cls, model: object) -> object:
+        return {"name": model} if isinstance(model, str) else model
+
+    @property
+    def specs(self) -> list[ModelSpec]:
+        return [spec for spec in (self.model, self.captioner) if spec is not None]
+
+    @property
+    def agent_label(self) -> str:
+        settings = (f"{name}={value}" for name, value in sorted(self.options.items()))
+        return self.label or " ".join([self.agent, *settings])
+
+    def open_levels(self) -> Sequence[Level]:
+        """Any index can be opened in a suite: its size only says how many are played by default."""
+        if self.source.suite is None:
+            return self.source.open()
+        return self.source.model_copy(update={"size": MAX_EPISODES}).open()
+
+    def planned(self, levels: Sequence[Level]) -> Sequence[int]:
+        """The indices to play, in order. `levels` is what `open_levels` gave."""
+        if self.indices is not None:
+            if max(self.indices) >= len(levels):
+                raise LevelError(f"there is no level {max(self.indices)} among {len(levels)}")
+            return list(dict.fromkeys(self.indices))[: self.episodes]
+        if self.source.suite is None:
+            return range(len(levels))[: self.episodes]
+        return range(self.episodes or len(self.source.open()))
+
+    def make_env(self, levels: Sequence[Level]) -> EscapeRoomEnv:
+        return EscapeRoomEnv(
+            levels=levels,
+            image_size=self.image_size,
+            max_steps=self.max_steps,
+            look_cost=self.look_cost,
+            hints=self.hints,
+        )

@@ -1,0 +1,122 @@
+"""`episodes.jsonl`: appended to as episodes end, and read without holding it in memory."""
+
+import codecs
+import json
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from pydantic import BaseModel
+
+from escape_eval.log import Episode
+from escape_eval.runs.storage import naming, parse, replace_file
+from levels.errors import UserError
+
+_SYNC_SECONDS = 1.0
+
+
+class _Head(BaseModel, defer_build=True):
+    """The little of an episode that says which lines count."""
+
+    version: Literal[1]
+    index: int
+    error: str | None = None
+
+
+def read_episodes(path: Path) -> Iterator[Episode]:
+    """One episode for each level, by index. The log may be in the middle of being written."""
+    for line in _lines(path):
+        yield parse(Episode, line, f"an episode in {path}")
+
+
+def encode(episode: Episode) -> bytes:
+    return episode.model_dump_json().encode() + b"\n"
+
+
+def tidy(path: Path, *, keep_errors: bool = True) -> None:
+    """Leave exactly one line for each level, in order. A tidy log is not written again."""
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        # Comparing first means that a full disk cannot fail a run which has nothing to tidy.
+        same = all(line == file.readline() for line in _lines(path, keep_errors))
+        if same and not file.read(1):
+            return
+    replace_file(path, _lines(path, keep_errors))
+
+
+@contextmanager
+def appending(path: Path) -> Iterator[Callable[[Episode], None]]:
+    """Give a function that puts an episode on disk. The log must be tidy."""
+    synced = time.monotonic()
+
+    def append(episode: Episode) -> None:
+        nonlocal synced
+        rest = memoryview(encode(episode))
+        with naming(path):
+            while rest:
+                rest = rest[file.write(rest) :]
+            # Unbuffered writes outlive the process; this is for a loss of power.
+            if time.monotonic() - synced > _SYNC_SECONDS:
+                os.fsync(file.fileno())
+                synced = time.monotonic()
+
+    with path.open("ab", buffering=0) as file:
+        yield append
+        with naming(path):
+            os.fsync(file.fileno())
+
+
+def _lines(path: Path, keep_errors: bool = True) -> Iterator[bytes]:
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        finished, failed = _scan(file, path)
+        starts = failed | finished if keep_errors else finished
+        for index in sorted(starts):
+            file.seek(starts[index])
+            yield _bare(file.readline()) + b"\n"
+
+
+def _scan(file: BinaryIO, path: Path) -> tuple[dict[int, int], dict[int, int]]:
+    """Where the last finished line of each level starts, and the last failed one."""
+    finished: dict[int, int] = {}
+    failed: dict[int, int] = {}
+    end, torn = 0, None
+    for number, raw in enumerate(file, 1):
+        start, end, line = end, end + len(raw), _bare(raw)
+        if number == 1 and raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise UserError(f"{path} was saved as UTF-16; save it as UTF-8")
+        if not line:
+            continue
+        if torn:
+            raise UserError(
+                f"line {torn} of {path} is damaged; delete it, and a resumed run plays it again"
+            )
+        try:
+            head = parse(_Head, line, f"line {number} of {path}")
+        except UserError:
+            if _is_json(line):
+                raise
+            torn = number
+            if not raw.endswith(b"\n"):
+                # Its writer may be alive, and the rest must not be taken for another line.
+                break
+        else:
+            (finished if head.error is None else failed)[head.index] = start
+    return finished, failed
+
+
+def _bare(line: bytes) -> bytes:
+    return line.removeprefix(codecs.BOM_UTF8).strip()
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return True

@@ -1,0 +1,112 @@
+"""Play a run into its folder, or resume it."""
+
+import logging
+import os
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any
+
+from agents.backends import Usage
+from escape_eval.log import Episode
+from escape_eval.runs.config import RunConfig
+from escape_eval.runs.journal import appending, tidy
+from escape_eval.runs.plan import Plan, earlier_record, make_plan, take_stock
+from escape_eval.runs.progress import progress_shown
+from escape_eval.runs.reader import Run
+from escape_eval.runs.record import Launch, RunRecord, installed_versions
+from escape_eval.runs.resources import Resources
+from escape_eval.runs.storage import LOG_FILE, RUN_FILE, SUMMARY_FILE, locked, save
+from escape_eval.runs.summary import Summary
+
+logger = logging.getLogger("escape_eval")
+
+Listener = Callable[[Episode], None]
+
+
+def execute(
+    config: RunConfig,
+    folder: str | os.PathLike[str],
+    resources: Resources | None = None,
+    *,
+    on_episode: Listener | None = None,
+    progress: bool = False,
+) -> Summary:
+    """Play the episodes that the folder lacks or that failed, and summarise them all.
+
+    A failed episode is logged and counted in `Summary.errors`. What stops the whole run (a bad
+    key, `BudgetSpent`, Ctrl-C, a full disk) is raised, and the same call resumes it later.
+    `on_episode` gets each new episode once it is on disk, in the calling thread.
+    """
+    folder = Path(folder).expanduser()
+    with ExitStack() as stack:
+        resources = resources or stack.enter_context(Resources())
+        plan = make_plan(config, resources)
+        stack.enter_context(locked(folder))
+        return _play(plan, None, folder, resources, on_episode, progress)
+
+
+def _play(
+    plan: Plan,
+    rule: Any,
+    folder: Path,
+    resources: Resources,
+    on_episode: Listener | None,
+    progress: bool,
+) -> Summary:
+    earlier = earlier_record(folder, plan.record)
+    tally, waiting = take_stock(folder, plan)
+    record = plan.record.model_copy(update={"launches": earlier.launches if earlier else ()})
+    if not waiting:
+        return _wrap_up(folder, record)
+    if finished := len(plan.indices) - len(waiting):
+        logger.info("resuming: %d of %d episodes are finished", finished, len(plan.indices))
+    launch = Launch(versions=installed_versions())
+    save(folder / RUN_FILE, _with(record, launch))
+    # If the process is killed, no stale figures may stay behind.
+    (folder / SUMMARY_FILE).unlink(missing_ok=True)
+    tidy(folder / LOG_FILE, keep_errors=False)
+    started, before, played = time.monotonic(), resources.budget.usage, 0
+
+    def wrap_up() -> Summary:
+        now = resources.budget.usage
+        used = Usage(**{name: getattr(now, name) - count for name, count in before})
+        seconds = round(time.monotonic() - started, 3)
+        ended = launch.model_copy(update={"seconds": seconds, "episodes": played, "usage": used})
+        return _wrap_up(folder, _with(record, ended))
+
+    try:
+        with (
+            appending(folder / LOG_FILE) as append,
+            progress_shown(tally, len(plan.indices), progress) as advance,
+            closing(resources.play(plan.config, plan.levels, waiting, rule)) as episodes,
+        ):
+            for episode in episodes:
+                append(episode)
+                played += 1
+                advance(episode)
+                if on_episode:
+                    on_episode(episode)
+    except BaseException as error:
+        # On a full disk this fails too, and the first failure is the one to report.
+        with suppress(OSError):
+            wrap_up()
+        error.add_note(
+            f"{finished + played} of {len(plan.indices)} episodes are saved in {folder}, "
+            "and the same command resumes the run"
+        )
+        raise
+    return wrap_up()
+
+
+def _with(record: RunRecord, launch: Launch) -> RunRecord:
+    return record.model_copy(update={"launches": (*record.launches, launch)})
+
+
+def _wrap_up(folder: Path, record: RunRecord) -> Summary:
+    save(folder / RUN_FILE, record)
+    summary = Run(folder, record).summary()
+    save(folder / SUMMARY_FILE, summary)
+    tidy(folder / LOG_FILE)
+    return summary

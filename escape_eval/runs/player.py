@@ -1,0 +1,66 @@
+"""An agent and an environment, built from a config, that play one level at a time."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from agents.backends import Backend, ModelSpec
+from agents.base import Agent
+from agents.catalog import agent_class, make_agent
+from escape_eval.episode import play_episode
+from escape_eval.log import Episode
+from escape_eval.runs.config import RunConfig
+from levels.errors import LevelError, UserError
+from levels.schema import Level
+
+Loader = Callable[[ModelSpec], Backend]
+
+
+def takes_rule(agent: str) -> bool:
+    return "rule" in inspect.signature(agent_class(agent)).parameters
+
+
+def build_agent(config: RunConfig, load: Loader, rule: Any = None) -> Agent:
+    if taken := {"name", "model", "captioner", "rule"} & set(config.options):
+        raise UserError(f"{taken.pop()!r} is not an agent option")
+    model, captioner = (spec and load(spec) for spec in (config.model, config.captioner))
+    extra = {} if rule is None else {"rule": rule}
+    return make_agent(config.agent, model, captioner, **config.options, **extra)
+
+
+class Player:
+    """For one thread at a time."""
+
+    def __init__(self, config: RunConfig, levels: Sequence[Level], load: Loader, rule: Any) -> None:
+        self.agent = build_agent(config, load, rule)
+        self._env, self._seed = config.make_env(levels), config.seed
+
+    def play(self, index: int) -> Episode:
+        try:
+            return play_episode(self._env, self.agent, index, self._seed)
+        except LevelError as error:
+            return unplayed(self._env.levels, index, str(error))
+        except UserError:
+            raise
+        except Exception as error:
+            return unplayed(self._env.levels, index, f"{type(error).__name__}: {error}")
+
+
+def unplayed(levels: Sequence[Level], index: int, error: str) -> Episode:
+    """The record of a failure that left no steps, such as a level that cannot be drawn."""
+    try:
+        level = levels[index]
+        name, family, task, tags = level.id, level.family, level.task, dict(level.tags)
+    except Exception:
+        name, family, task, tags = f"level {index}", f"level {index}", "unknown", {}
+    return Episode(
+        version=1,
+        index=index,
+        level=name,
+        family=family,
+        fingerprint="",
+        task=task,
+        tags=tags,
+        seed=0,
+        error=error.encode(errors="replace").decode(),
+    )

@@ -1,0 +1,113 @@
+"""`run.json`: what was played, and with what."""
+
+import json
+import platform
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from importlib import metadata
+from typing import Any, Literal
+
+from pydantic import Field, JsonValue
+
+from agents.backends import ModelInfo, Usage
+from escape_eval.runs.config import RunConfig
+from levels.frozen import Frozen
+from levels.schema import Level
+from levels.suite import SuiteLevels
+
+_PACKAGES = (
+    "escape-room-sim",
+    "gymnasium",
+    "numpy",
+    "openai",
+    "pillow",
+    "resvg-py",
+    "torch",
+    "transformers",
+)
+_PLAY_SETTINGS = {"agent", "seed", "image_size", "max_steps", "look_cost", "hints"}
+
+
+class Guarantee(Frozen):
+    """What a run's stop rule promises: P(it commits a wrong answer) <= alpha, if `holds`."""
+
+    holds: bool
+    alpha: float | None = None
+    rooms: int = 0
+    """How many rooms it was calibrated on."""
+    caveats: tuple[str, ...] = ()
+    """Why it does not hold."""
+
+
+class Launch(Frozen):
+    """One start of a run. A resumed run has several."""
+
+    started: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    versions: dict[str, str]
+    seconds: float | None = None
+    """None if the process was killed."""
+    episodes: int = 0
+    usage: Usage = Field(default_factory=Usage)
+
+
+class RunRecord(Frozen):
+    version: Literal[1]
+    config: RunConfig
+    planned: int
+    """How many episodes the run has when it is complete."""
+    agent: dict[str, JsonValue]
+    """The agent's own account of its settings and prompts."""
+    model: ModelInfo | None = None
+    captioner: ModelInfo | None = None
+    levels: dict[str, JsonValue]
+    """The suite's name, version, split and dials. Each episode has its level's fingerprint."""
+    rule: dict[str, JsonValue] | None = None
+    """What tells this stop rule from any other. None if there is none, or none yet."""
+    guarantee: Guarantee | None = None
+    launches: tuple[Launch, ...] = ()
+
+    def identity(self) -> dict[str, Any]:
+        """All that decides the result of an episode, apart from its level's content."""
+        config = self.config
+        return config.model_dump(include=_PLAY_SETTINGS) | {
+            "options": self.agent,
+            "model": config.model and config.model.identity(),
+            "captioner": config.captioner and config.captioner.identity(),
+            "model info": self.model and self.model.model_dump(mode="json"),
+            "captioner info": self.captioner and self.captioner.model_dump(mode="json"),
+            "levels": self.levels,
+            "stop rule": self.rule,
+        }
+
+
+def describe_levels(levels: Sequence[Level]) -> dict[str, JsonValue]:
+    """Users' files may move, so their path is no part of this."""
+    if not isinstance(levels, SuiteLevels):
+        return {"suite": None}
+    return {
+        "suite": levels.suite.name,
+        "version": levels.suite.version,
+        "split": levels.split,
+        "dials": levels.dials.model_dump(mode="json", exclude_defaults=True),
+    }
+
+
+def installed_versions() -> dict[str, str]:
+    versions = {"python": platform.python_version(), "platform": platform.platform()}
+    for name in _PACKAGES:
+        try:
+            versions[name] = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            continue
+    return versions
+
+
+def differences(before: Any, now: Any, name: str = "") -> Iterator[str]:
+    """Each place where two JSON values differ, in words."""
+    if isinstance(before, dict) and isinstance(now, dict):
+        for key in before | now:
+            yield from differences(before.get(key), now.get(key), f"{name}.{key}".lstrip("."))
+    elif before != now:
+        was, became = (json.dumps(value, ensure_ascii=False) for value in (before, now))
+        short = len(was) + len(became) <= 120
+        yield f"{name} was {was}, now {became}" if short else f"{name} changed"

@@ -1,0 +1,89 @@
+"""What runs share and results do not depend on: loaded models, a budget, and workers."""
+
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+from agents.backends import Backend, Budget, ModelSpec, load_backend
+from escape_eval.log import Episode
+from escape_eval.runs.config import RunConfig
+from escape_eval.runs.player import Player
+from escape_eval.runs.threads import play_on_threads
+from levels.errors import UserError
+from levels.schema import Level
+
+if TYPE_CHECKING:
+    from escape_eval.runs.cluster import Cluster
+
+MAX_WORKERS = 1024
+
+
+class Resources:
+    """Use it in a `with` block around any number of runs. Each model is loaded once.
+
+    `backends` maps model names to back ends that are loaded already; they are not closed here.
+    `ray` is "local" or a cluster's address, and `gpus` is what each of its workers asks for.
+    """
+
+    def __init__(
+        self,
+        *,
+        workers: int | None = None,
+        budget: Budget | None = None,
+        backends: Mapping[str, Backend] | None = None,
+        ray: str | None = None,
+        gpus: float | None = None,
+    ) -> None:
+        if workers is not None and not 1 <= workers <= MAX_WORKERS:
+            raise UserError(f"workers must be 1 to {MAX_WORKERS}, not {workers}")
+        if ray is None and gpus is not None:
+            raise UserError("gpus is for runs on Ray; without Ray, choose the model's device")
+        if ray is not None and backends:
+            raise UserError("Ray workers load their own models, so they cannot be given back ends")
+        self.budget = budget or Budget()
+        self._workers = workers
+        self._given = dict(backends or {})
+        self._loaded: list[tuple[ModelSpec, Backend]] = []
+        self._cluster: Cluster | None = None
+        if ray is not None:
+            from escape_eval.runs import cluster
+
+            self._cluster = cluster.Cluster(ray, workers, gpus, self.budget)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.keep_only([])
+        if self._cluster:
+            self._cluster.close()
+
+    def backend(self, spec: ModelSpec) -> Backend:
+        """On Ray this only describes the model, as the workers see it."""
+        if spec.name in self._given:
+            return self._given[spec.name]
+        for known, backend in self._loaded:
+            if known == spec:
+                return backend
+        cluster = self._cluster
+        backend = cluster.describe(spec) if cluster else load_backend(spec, budget=self.budget)
+        self._loaded.append((spec, backend))
+        return backend
+
+    def keep_only(self, specs: Iterable[ModelSpec]) -> None:
+        """Let go of the other models, and so of their memory."""
+        needed = list(specs)
+        for spec, backend in self._loaded:
+            if spec not in needed:
+                backend.close()
+        self._loaded = [pair for pair in self._loaded if pair[0] in needed]
+
+    def play(
+        self, config: RunConfig, levels: Sequence[Level], indices: Sequence[int], rule: Any
+    ) -> Generator[Episode, None, None]:
+        """Yield the episodes in whatever order they end."""
+        if self._cluster:
+            return self._cluster.play(config, levels, indices, rule)
+        # Threads help while a server is at work; a local model already uses every core.
+        limits = [spec.concurrency for spec in config.specs if spec.name.startswith("openai:")]
+        workers = min(self._workers or max(limits, default=1), len(indices))
+        return play_on_threads(lambda: Player(config, levels, self.backend, rule), indices, workers)

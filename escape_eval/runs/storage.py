@@ -1,0 +1,85 @@
+"""Files that survive a crash: whole-file writes, versioned reads, and the folder's lock."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from levels.errors import UserError, explain
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+RUN_FILE, LOG_FILE, SUMMARY_FILE, GRID_FILE = (
+    "run.json",
+    "episodes.jsonl",
+    "summary.json",
+    "grid.json",
+)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A failed write, as on a full disk, does not say which file it was."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or str(path)
+        raise
+
+
+def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write all of the new content, or leave the old."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with naming(path), draft.open("wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save(path: Path, record: BaseModel) -> None:
+    replace_file(path, [record.model_dump_json(indent=2).encode(), b"\n"])
+
+
+def parse(kind: type[Stored], data: bytes, where: str) -> Stored:
+    try:
+        return kind.model_validate_json(data)
+    except ValidationError as error:
+        for problem in error.errors():
+            if problem["loc"] == ("version",) and problem["type"] == "literal_error":
+                raise UserError(
+                    f"{where} has format version {problem['input']!r}, which this release "
+                    "cannot read; upgrade escape-room-sim"
+                ) from error
+        raise UserError(f"{where} is damaged: {explain(error)}") from error
+
+
+def load(kind: type[Stored], path: Path) -> Stored:
+    data = path.read_bytes()
+    # An editor may have added a byte order mark, or saved the file as UTF-16.
+    return parse(kind, data.decode(json.detect_encoding(data), "replace").encode(), str(path))
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock when its process dies, so none is ever stale."""
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is a file; a run needs a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UserError(f"another process is writing to {folder}; wait, or stop it") from None
+    try:
+        yield
+    finally:
+        lock.release()

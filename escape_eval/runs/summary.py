@@ -1,0 +1,124 @@
+"""`summary.json`: a run's figures, computed from its log alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from escape_eval.log import Episode
+from escape_eval.runs.record import Guarantee, RunRecord
+from levels.frozen import Frozen
+
+
+class Figures(Frozen):
+    """Means and rates are over finished episodes, and None where there is none."""
+
+    episodes: int
+    errors: int
+    score: float | None
+    strict: float | None
+    mean_looks: float | None
+    mean_images: float | None
+    unparsed_rate: float | None
+    outcomes: dict[str, int]
+    commits: int
+    """Episodes in which a stop rule chose to answer."""
+    wrong_commits: int
+    wrong_commit_rate: float | None
+    """What alpha bounds. None for an agent that has no stop rule."""
+    wrong_given_commit: float | None
+    forced: int
+    """Episodes with an answer given because the views or steps ran out."""
+    forced_errors: int
+    prompt_tokens: int
+    completion_tokens: int
+    """Of all logged replies, whether or not the cache supplied them."""
+
+
+class Summary(Figures):
+    version: Literal[1]
+    planned: int
+    complete: bool
+    """Whether every planned episode finished."""
+    guarantee: Guarantee | None
+    tasks: dict[str, Figures]
+
+
+class Tally:
+    """Running totals."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._outcomes: Counter[str] = Counter()
+        self._score = 0.0
+
+    def add(self, episode: Episode) -> None:
+        replies = [reply for call in episode.calls for reply in call.replies]
+        self._counts.update(
+            prompt_tokens=sum(reply.prompt_tokens for reply in replies),
+            completion_tokens=sum(reply.completion_tokens for reply in replies),
+        )
+        if episode.error is not None:
+            self._counts["errors"] += 1
+            return
+        reasons = {reason for reason, _ in _answers(episode)}
+        self._score += episode.score
+        self._outcomes[str(episode.outcome)] += 1
+        self._counts.update(
+            episodes=1,
+            strict=episode.strict,
+            looks=episode.looks,
+            images=episode.images,
+            ruled=episode.reason is not None,
+            commits="committed" in reasons,
+            wrong_commits=episode.wrong_commit,
+            forced="forced" in reasons,
+            forced_errors=("forced", 0) in _answers(episode),
+        )
+
+    def figures(self) -> Figures:
+        counts = self._counts
+
+        def mean(total: float, among: str = "episodes") -> float | None:
+            return total / counts[among] if counts[among] else None
+
+        whole = ("episodes", "errors", "commits", "wrong_commits", "forced", "forced_errors")
+        return Figures(
+            **{name: counts[name] for name in (*whole, "prompt_tokens", "completion_tokens")},
+            score=mean(self._score),
+            strict=mean(counts["strict"]),
+            mean_looks=mean(counts["looks"]),
+            mean_images=mean(counts["images"]),
+            unparsed_rate=mean(self._outcomes["unparsed"]),
+            outcomes=dict(sorted(self._outcomes.items())),
+            wrong_commit_rate=mean(counts["wrong_commits"]) if counts["ruled"] else None,
+            wrong_given_commit=mean(counts["wrong_commits"], "commits"),
+        )
+
+
+def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
+    total = Tally()
+    tasks: defaultdict[str, Tally] = defaultdict(Tally)
+    for episode in episodes:
+        total.add(episode)
+        tasks[episode.task].add(episode)
+    figures = total.figures()
+    return Summary(
+        **dict(figures),
+        version=1,
+        planned=record.planned,
+        complete=figures.episodes >= record.planned,
+        guarantee=record.guarantee,
+        tasks={task: tasks[task].figures() for task in sorted(tasks)},
+    )
+
+
+def _answers(episode: Episode) -> set[tuple[str | None, int]]:
+    """The strict score of each answer, with the reason why exploring had stopped for it."""
+    answers: set[tuple[str | None, int]] = set()
+    reason = None
+    for step in episode.steps:
+        reason = step.trace.reason or reason
+        if step.attempt:
+            answers.add((reason, step.attempt.strict))
+            reason = None
+    return answers
