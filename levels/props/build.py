@@ -14,9 +14,12 @@ Variant = Literal["original", "keep", "change"]
 TASKS = ("prop_collection", "prop_usage")
 MAX_DISTRACTORS = 8
 
-# Furniture and decor that could pass for an object. The list is the same in every room, so that
-# what the main scene lacks is no hint.
-LOOK_ALIKES = (*(word.lower() for thing in THINGS for word in thing.words), "monitor", "screen")
+# Furniture and decor that could pass for an object or a target. The list is the same in every
+# room, so that what the main scene lacks is no hint.
+LOOK_ALIKES = (
+    *(word.lower() for thing in THINGS for word in thing.words),
+    *("monitor", "screen", "floor lamp", "sconce", "hanging plant", "vent", "crates"),
+)
 
 
 def build_level(

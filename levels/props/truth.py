@@ -15,8 +15,8 @@ def ask(task: str, prop: Thing) -> Question:
     if task == "prop_usage":
         return Question(
             task="prop_usage",
-            text=f"You are carrying this prop: {prop.name}. What in the room can it be used on? "
-            "Name that object and its scene.",
+            text=f"You are carrying this prop: {prop.name}. Which of the objects in the close-ups "
+            "can it be used on? Name that object and its scene.",
         )
     return Question(
         task="prop_collection",
