@@ -35,7 +35,7 @@ _TIMETABLES = ("OPENING HOURS", "GUIDED TOURS", "CLEANING ROTA")
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 _CHARTS = ("Rainfall", "Visitors", "Sunshine", "Tea sales")
 _PAINTINGS = ("mountains", "sailing-boat", "orchard", "desert", "night")
-_ORNAMENTS = ("vase", "book-row", "fern", "bowl")
+_ORNAMENTS = ("vase", "book-row", "cairn", "bowl")
 
 
 class Notice(Content):

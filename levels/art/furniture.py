@@ -1,5 +1,6 @@
 """The catalogue of furniture and decor."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from levels.art.content import Mount
@@ -15,11 +16,33 @@ class Furniture(NamedTuple):
     drawing: str
     mount: Mount | None = "face"
     hangs: bool = False
+    resembles: tuple[str, ...] = ()
+    """Things that a player may take it for."""
+
+    def suggests(self, words: Set[str]) -> bool:
+        return not words.isdisjoint((self.label, *self.resembles))
+
+
+_LOOKALIKES = {
+    "screen monitor computer laptop television": "desk wall-screen kiosk console analyser "
+    "wall-panel",
+    "lamp": "floor-lamp sconce light-box",
+    "plant": "hanging-plant planter trellis",
+    "fire log": "fireplace",
+    "extinguisher pump": "tanks",
+}
+
+
+def _resembles(symbol: str) -> tuple[str, ...]:
+    groups = (words for words, symbols in _LOOKALIKES.items() if symbol in symbols.split())
+    return tuple(" ".join(groups).split())
 
 
 def _sheet(file: str, mount: Mount | None, hanging: str, standing: str) -> list[Furniture]:
     return [
-        Furniture(symbol.replace("-", " "), f"svg/{file}.svg#{symbol}", mount, hangs)
+        Furniture(
+            symbol.replace("-", " "), f"svg/{file}.svg#{symbol}", mount, hangs, _resembles(symbol)
+        )
         for symbols, hangs in ((hanging, True), (standing, False))
         for symbol in symbols.split()
     ]
@@ -31,7 +54,8 @@ COMMON = (
         "faces",
         "face",
         "poster notice-board picture-frame whiteboard wall-screen banner clipboard",
-        "easel flip-chart desk sandwich-board kiosk projector-screen lectern signboard",
+        "easel flip-chart desk sandwich-board kiosk projector-screen lectern signboard "
+        "rolling-board",
     ),
     *_sheet(
         "supports",
@@ -47,8 +71,7 @@ _SPECIAL = (
         "faces",
         "face",
         "blackboard light-box scoreboard menu-board blueprint scroll wall-panel plaque trellis",
-        "rolling-board analyser tactics-board fireplace larder drafting-table ship-sign console "
-        "planter",
+        "analyser tactics-board fireplace larder drafting-table ship-sign console planter",
     ),
     *_sheet(
         "decor",

@@ -1,5 +1,6 @@
 """The slow part of drawing, done once and cached: backdrops, furniture and close-up plates."""
 
+import zlib
 from itertools import pairwise
 from typing import Literal
 
@@ -22,6 +23,7 @@ _CLOSE_UP: Rect = (-20, -30, 160, 160)
 _DOOR_CLOSE_UP: Rect = (-122, -128, 244, 244)
 _FLOOR_LINE = 318
 _HORIZON = 85
+_BLURS = 4
 
 
 def outlined(markup: str) -> str:
@@ -85,8 +87,10 @@ def _body(piece: Furniture, state: State, stand_in: bool = False) -> str:
         place = "translate(20 2) scale(.95)" if piece.mount == "door" else "translate(88 46)"
         fastener = source(f"svg/locks.svg#{state}")[1]
         markup = f'{source(piece.drawing + "-shut")[1]}<g transform="{place}">{fastener}</g>'
-    elif stand_in and piece.mount in ("face", "stand"):
-        markup += source(f"svg/decor.svg#stand-in-{piece.mount}")[1]
+    elif stand_in and piece.mount not in (None, "door"):
+        kind = "face" if piece.mount == "face" else "stand"
+        blur = zlib.crc32(piece.label.encode()) % _BLURS
+        markup += source(f"svg/decor.svg#blur-{kind}-{blur}")[1]
     if piece.hangs:
         return f'<g filter="url(#drop)">{outlined(markup)}</g>'
     return (

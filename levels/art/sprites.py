@@ -1,5 +1,6 @@
 """SVG sources as RGBA images, recoloured from a palette."""
 
+import codecs
 import io
 import re
 from functools import lru_cache
@@ -15,6 +16,7 @@ Palette = tuple[tuple[str, str], ...]
 Rect = tuple[float, float, float, float]
 
 _VARIABLE = re.compile(r"var\(--(\w+)(?:-(light|dark|deep))?\)")
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _TONES = {"light": ("#ffffff", 0.28), "dark": ("#140f22", 0.25), "deep": ("#140f22", 0.55)}
 
 
@@ -45,7 +47,8 @@ def source(name: str) -> tuple[Rect, str]:
     """
     path, _, symbol = name.partition("#")
     try:
-        text = (Path(__file__).parent / path).read_text(encoding="utf-8-sig")
+        data = (Path(__file__).parent / path).read_bytes()
+        text = data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise LevelError(f"cannot read the drawing {name!r}: {error}") from error
     pattern = rf"""<symbol([^>]*\sid=["']{re.escape(symbol)}["'][^>]*)>(.*?)</symbol>"""
@@ -67,7 +70,10 @@ def rasterise(markup: str, view: Rect, width: int, height: int) -> Image.Image:
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="{" ".join(map(str, view))}">{markup}</svg>'
     )
-    png = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
+    try:
+        png = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
+    except ValueError as error:
+        raise LevelError(f"a drawing is not valid SVG: {error}") from error
     return Image.open(io.BytesIO(bytes(png))).convert("RGBA")
 
 

@@ -24,7 +24,8 @@ def stage(
     """The main scene, then a close-up of each exhibit in the order given.
 
     Furniture is chosen from each exhibit's `mount` and `furniture` alone, never from its content.
-    Labels in `avoid` are not used. Without a door among the exhibits, the door is only scenery.
+    No furniture or decor is, or looks like, a thing named in `avoid`. Without a door among the
+    exhibits, the door is only scenery.
     """
     doors = sum(exhibit.mount == "door" for exhibit in exhibits)
     if not exhibits or doors > 1 or len(exhibits) - doors > MAX_EXHIBITS:
@@ -85,7 +86,7 @@ def _arrange(
         decor = [
             piece.label
             for piece in theme.furniture
-            if piece.mount is None and piece.hangs == hangs and piece.label not in taken
+            if piece.mount is None and piece.hangs == hangs and not piece.suggests(taken)
         ]
         rng.shuffle(decor)
         empty = [spot for spot in spots if spot not in _LAST_RESORT]
@@ -102,7 +103,7 @@ def _candidates(
             for piece in pool
             if piece.mount == exhibit.mount
             and exhibit.furniture in (None, piece.label)
-            and piece.label not in taken
+            and not piece.suggests(taken)
             and free[piece.hangs]
         ]
         if fitting:

@@ -62,7 +62,7 @@ BUILT_IN = (
         pieces(
             "light-box whiteboard wall-screen clipboard analyser desk kiosk flip-chart "
             "wall-shelf shadow-box trolley rack workbench display-case "
-            "blinds vent tanks stool plant"
+            "blinds vent tanks stool plant bench"
         ),
     ),
     Theme(
