@@ -58,7 +58,7 @@ class Mechanism:
     clues: tuple[int, ...]
     """The numbers of clues that it can be spread over."""
     nouns: tuple[str, ...]
-    """What a player would call the things on its clues."""
+    """What a player would call the things on its clues, in words that the question lacks."""
     task: Literal["password", "sequence"] = "password"
     symbols: str = DIGITS
     """An answer is `length` different ones of these, all equally likely."""
@@ -93,11 +93,17 @@ class Mechanism:
 
 
 def sequence_mechanism(
-    name: str, design: Designer, solve: Solver, clues: tuple[int, ...], things: str, how: str
+    name: str,
+    design: Designer,
+    solve: Solver,
+    clues: tuple[int, ...],
+    things: str,
+    how: str,
+    nouns: tuple[str, ...],
 ) -> Mechanism:
     """A mechanism that asks for four `things`, labelled A to D, to be put in order."""
     question = f"The {things} are A to D from the left. List their four letters {how}."
-    return Mechanism(name, design, solve, clues, (things,), "sequence", LABELS, 4, question)
+    return Mechanism(name, design, solve, clues, nouns, "sequence", LABELS, 4, question)
 
 
 _BUILT_IN = (

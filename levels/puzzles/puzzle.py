@@ -13,7 +13,7 @@ from levels.question import DIGITS, LETTERS, Fact, KeyStep, Question, Shortcut, 
 
 VOID_RULE = "Ignore anything stamped VOID."
 _STAMP = Fact(subject="clue", attribute="stamp", value="void")
-_RIVALS = 200
+_RIVALS = 1000
 
 
 @dataclass(frozen=True)
@@ -105,13 +105,17 @@ def _decoy(
 ) -> tuple[str, Clue]:
     """A look-alike of one clue, and the one wrong answer that it leads to in that clue's place."""
     count = len(design.clues)
-    for _ in range(_RIVALS):
-        rival = mechanism.design(mechanism.draw_answer(rng, *taken), count, Random(seed))
+    for attempt in range(_RIVALS):
+        other = "".join(rng.sample(mechanism.symbols, mechanism.length))
+        rival = mechanism.design(other, count, Random(seed))
         for index in rng.sample(range(count), count):
             seen = [clue.marks for clue in design.clues]
             seen[index] = rival.clues[index].marks
             found = list(islice(mechanism.solve(seen), 2))
-            if len(found) == 1 and found[0] not in taken and mechanism.allows(found[0]):
+            if len(found) != 1 or found[0] in taken:
+                continue
+            # A few chains of comparisons can be misled only into the question's own order.
+            if mechanism.allows(found[0]) or attempt >= _RIVALS / 2:
                 return found[0], rival.clues[index]
     raise LevelError(f"mechanism {mechanism.name}: no change to a single clue gives a new answer")
 

@@ -49,5 +49,11 @@ def solve(seen: Sequence[Marks]) -> Iterator[str]:
 
 
 MECHANISM = sequence_mechanism(
-    "book_years", design, solve, (2, 3, 4), "books", "in order from oldest to newest"
+    "book_years",
+    design,
+    solve,
+    (2, 3, 4),
+    "books",
+    "in order from oldest to newest",
+    ("years", "dates"),
 )

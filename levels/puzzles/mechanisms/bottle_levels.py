@@ -54,5 +54,11 @@ def solve(seen: Sequence[Marks]) -> Iterator[str]:
 
 
 MECHANISM = sequence_mechanism(
-    "bottle_levels", design, solve, (1, 2), "bottles", "in the order that the clues give"
+    "bottle_levels",
+    design,
+    solve,
+    (1, 2),
+    "bottles",
+    "in the order that the clues give",
+    ("levels", "liquid", "emptiest", "fullest", "filled"),
 )

@@ -12,9 +12,9 @@ from levels.puzzles.mechanism import LABELS, Clue, Design, sequence_mechanism
 _SPOTS = {
     1: [(CENTRE, 180)],
     2: [(98, 180), (286, 180)],
-    3: [(98, 118), (286, 118), (CENTRE, 238)],
+    3: [(82, 114), (302, 114), (CENTRE, 240)],
 }
-_ARM, _TILT = 56, 18
+_ARM, _TILT = 50, 17
 
 
 def design(answer: str, clues: int, rng: Random) -> Design:
@@ -45,9 +45,9 @@ def _balance(x: float, y: float, light: str, heavy: str, down: int) -> list[Mark
     ]
     marks.append(line((x - 30, y + 43), (x + 30, y + 43), 4))
     for emblem, (across, height) in ends.items():
-        marks.append(line((across, height), (across, height - 12), 4))
-        marks.append(line((across - 26, height - 12), (across + 26, height - 12), 4))
-        marks.append(shape(emblem, across, height - 38, 46))
+        marks.append(line((across, height), (across, height - 16), 4))
+        marks.append(line((across - 22, height - 16), (across + 22, height - 16), 4))
+        marks.append(shape(emblem, across, height - 40, 42))
     return marks
 
 
@@ -69,5 +69,11 @@ def solve(seen: Sequence[Marks]) -> Iterator[str]:
 
 
 MECHANISM = sequence_mechanism(
-    "box_weights", design, solve, (2, 3, 4), "boxes", "in order from lightest to heaviest"
+    "box_weights",
+    design,
+    solve,
+    (2, 3, 4),
+    "boxes",
+    "in order from lightest to heaviest",
+    ("scales", "balances"),
 )

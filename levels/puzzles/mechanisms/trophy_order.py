@@ -47,5 +47,11 @@ def solve(seen: Sequence[Marks]) -> Iterator[str]:
 
 
 MECHANISM = sequence_mechanism(
-    "trophy_order", design, solve, (2, 3, 4), "trophies", "in the order that the clues give"
+    "trophy_order",
+    design,
+    solve,
+    (2, 3, 4),
+    "trophies",
+    "in the order that the clues give",
+    ("colours", "colors"),
 )

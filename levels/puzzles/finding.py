@@ -1,0 +1,47 @@
+"""The password clue task: say where a puzzle's clues are, or give its answer."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from levels.puzzles.puzzle import Puzzle
+from levels.question import Synonyms
+from levels.schema import Lock, View
+
+_REQUEST = "Name every scene that holds one, the object it is on and what it shows"
+
+
+def find_the_clues(puzzle: Puzzle, holders: Sequence[View], views: Sequence[View]) -> Lock:
+    """`holders` are the views with the clues, and `views` are all of the room's."""
+    asked = puzzle.question
+    # "4-digit" would hand an echoing reply the word "digits", which can be a key.
+    goal = asked.text.replace("-digit code", "-place numeric code")
+    text = f"Find the clues to this puzzle: {goal} {_REQUEST}, or give the answer itself."
+    keys, *other_keys = _keys(puzzle, holders)
+    solution = puzzle.solution([view.name for view in holders]).model_copy(
+        update={"keys": keys, "other_keys": tuple(other_keys), "foils": _foils(holders, views)}
+    )
+    question = asked.model_copy(update={"task": "password_clue", "text": text})
+    return Lock(question=question, solution=solution)
+
+
+def _keys(puzzle: Puzzle, holders: Sequence[View]) -> list[tuple[Synonyms, ...]]:
+    """Three items. With four clues, any three of them."""
+    if len(holders) > 2:
+        return list(combinations(((view.name, view.label) for view in holders), 3))
+    scenes = tuple((view.name,) for view in holders)
+    labels = tuple(view.label for view in holders)
+    nouns = puzzle.mechanism.nouns
+    return [(*scenes, labels, nouns) if len(holders) == 1 else (*scenes, labels + nouns)]
+
+
+def _foils(holders: Sequence[View], views: Sequence[View]) -> tuple[Synonyms, ...]:
+    main, *close_ups = views
+    right = {word for view in holders for word in view.label.split()}
+    foils: list[Synonyms] = []
+    for view in close_ups:
+        if view.name not in {holder.name for holder in holders}:
+            # A right reply may shorten its own object's name to this one.
+            confusable = right >= set(view.label.split())
+            foils.append((view.name,) if confusable else (view.name, view.label))
+    # Where every close-up is a clue, only the main scene sets a list of everything apart.
+    return tuple(foils) or ((main.name,),)
