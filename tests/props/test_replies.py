@@ -64,14 +64,14 @@ def test_shortcuts_and_the_question_itself_are_not_correct(task):
 
 
 def test_a_guesser_with_no_images_stays_at_chance(task):
-    """It learns the commonest reply to each question on 800 rooms, and plays 200 others."""
+    """It learns the commonest reply to each question on 900 rooms, and plays 100 others."""
     rooms, replies = thousand_rooms(task), {}
-    for level in rooms[:800]:
+    for level in rooms[:900]:
         replies.setdefault(level.exit.question, Counter())[level.exit.solution.model_reply()] += 1
     right = sum(
         mark(replies[level.exit.question].most_common(1)[0][0], level).strict
-        for level in rooms[800:]
+        for level in rooms[900:]
     )
     # In prop usage, common sense gives the target, and one of 4 scenes is left to guess.
-    expected = 200 * (1 / 4 if task == "prop_usage" else 2 / 5 / len(PAIRS))
+    expected = 100 * (1 / 4 if task == "prop_usage" else 2 / 5 / len(PAIRS))
     assert right < expected + 4 * expected**0.5

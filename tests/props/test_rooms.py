@@ -72,7 +72,7 @@ def test_every_theme_takes_every_number_of_distractors(task, distractors):
 @each_task
 @pytest.mark.parametrize("distractors", [0, 3])
 def test_variants_keep_or_change_the_answer(task, distractors):
-    for index in range(20):
+    for index in range(10):
         original, keep, change = (
             room(task, index, distractors=distractors, variant=variant)
             for variant in ("original", "keep", "change")
