@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from agents.backends.base import Decoding, Part
-from agents.model_agent import SHORT_ANSWER_TOKENS, ModelAgent
+from agents.model_agent import ModelAgent, usable_text
 from escape_env.env import Info
 from levels.registry import Registry
+
+NAME_TOKENS = 24
 
 Order = Callable[[ModelAgent, Info], str]
 
@@ -49,8 +51,8 @@ def pick_view(
     agent: ModelAgent, purpose: str, context: Sequence[Part], prompt: str, views: Sequence[str]
 ) -> str:
     """The view that the model names. If it names none, the likeliest name, or else the first."""
-    (reply,) = agent.ask(purpose, context, [prompt], Decoding(max_tokens=SHORT_ANSWER_TOKENS))
-    text = re.sub(r"(?<=[a-z])[ _-](?=\d)", "", reply.text.casefold())
+    (reply,) = agent.ask(purpose, context, [prompt], Decoding(max_tokens=NAME_TOKENS))
+    text = re.sub(r"(?<=[a-z])[ _-](?=\d)", "", usable_text(reply).casefold())
     named = [view for view in views if re.search(rf"\b{re.escape(view.casefold())}\b", text)]
     if len(named) == 1:
         return named[0]

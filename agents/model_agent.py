@@ -1,5 +1,6 @@
 """The base of agents that ask a model: memory of views, logged calls, and the overflow policy."""
 
+import string
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Literal, Self, TypeVar
@@ -26,7 +27,7 @@ from levels.question import KEYED_TASKS, Question
 
 T = TypeVar("T")
 
-SHORT_ANSWER_TOKENS = 24
+SHORT_ANSWER_TOKENS = 12
 SENTENCE_TOKENS = 64
 REASONING_TOKENS = 512
 
@@ -192,7 +193,8 @@ class ModelAgent(Agent):
 
     def answer_decoding(self, question: Question, samples: int = 1) -> Decoding:
         options = self.options
-        usual = SENTENCE_TOKENS if question.task in KEYED_TASKS else SHORT_ANSWER_TOKENS
+        exact = SHORT_ANSWER_TOKENS + (question.length or SHORT_ANSWER_TOKENS)
+        usual = SENTENCE_TOKENS if question.task in KEYED_TASKS else exact
         return Decoding(
             max_tokens=options.max_tokens
             or (usual if options.style == "direct" else REASONING_TOKENS),
@@ -220,7 +222,9 @@ class ModelAgent(Agent):
 
 
 def usable_text(reply: Reply) -> str:
-    """A refusal is no answer, whatever words it holds."""
+    """A refusal is no answer, whatever it says, and a cut-off reply's last word may be partial."""
+    if reply.finish == "length":
+        return reply.text.rstrip(string.ascii_letters + string.digits)
     return "" if reply.finish == "refusal" else reply.text
 
 

@@ -8,7 +8,7 @@ from agents.backends.base import Reply, Token
 from agents.model_agent import usable_text
 from agents.trace import Assessment
 from escape_env.answers import Reading, read_answer
-from levels.question import Question
+from levels.question import KEYED_TASKS, Question
 
 # Keeps log-odds finite: plus infinity in a calibration means a room that failed.
 _EDGE = 1e-12
@@ -41,7 +41,7 @@ def pool(
     The candidate is the parsed answer with the most support. A reply that gives another answer,
     or none, adds nothing to any score of the candidate.
     """
-    readings = [read_answer(usable_text(reply), question) for reply in replies]
+    readings = [_read_fitting(reply, question) for reply in replies]
     values = tuple(reading.value if reading else None for reading in readings)
     measures = {"agreement": [float(value is not None) for value in values]}
     if logprobs:
@@ -82,6 +82,15 @@ def pool(
         variant_scores=variant_scores,
         option_probabilities=_spread(question, values, weights),
     )
+
+
+def _read_fitting(reply: Reply, question: Question) -> Reading | None:
+    """A code that is too long or short for the lock cannot be right, so it is no candidate."""
+    reading = read_answer(usable_text(reply), question)
+    exact = question.task not in KEYED_TASKS
+    if reading and exact and question.length not in (None, len(reading.value)):
+        return None
+    return reading
 
 
 def add_votes(assessment: Assessment, votes: Sequence[float]) -> Assessment:

@@ -84,6 +84,18 @@ def test_pooling_goes_by_the_parsed_answer_and_its_support():
     assert found.variant_scores["probability"][2:] == (-math.inf, -math.inf)
 
 
+def test_a_code_that_does_not_fit_the_lock_is_no_candidate():
+    found = pool("door", QUESTION, [said("77", 0.9), said("2536", 0.1)], 2, True)
+    assert found.readings == (None, "2536")
+
+
+@pytest.mark.parametrize(("text", "outcome"), [("2536", "unparsed"), ("2536, becau", "correct")])
+def test_a_cut_off_reply_loses_its_last_word(text, outcome):
+    episode = play(ScriptedModel(lambda *_: said(text, finish="length")), "multi-image")
+    assert episode.outcome == outcome
+    assert "max_tokens" in episode.steps[-1].trace.notes[0]
+
+
 def test_only_the_tokens_of_the_answer_count():
     pieces = [("The code is ", 0.1, 0.0), ("25", 0.5, 0.2), ("36", 0.8, 0.6), (".", 0.1, 0.0)]
     tokens = tuple(Token(text=text, logprob=math.log(p), margin=m) for text, p, m in pieces)

@@ -1,0 +1,4 @@
+"""Where the public names live. The package imports this when one is first used."""
+
+from escape_eval.episode import play_episode
+from escape_eval.log import Episode, Step
