@@ -11,7 +11,10 @@ from levels.art.content import Content, Exhibit, blank
 from levels.art.plates import outlined, paints
 from levels.art.sprites import rasterise, recolour, source, sprite
 from levels.art.text import draw_text
+from levels.errors import LevelError
 from levels.question import Fact
+
+MAX_DISTRACTORS = 16
 
 _COLOURS = ("#2f5d8c", "#a8402f", "#2f7a5a", "#6d4a8c")
 _NOTICES = (
@@ -138,7 +141,9 @@ def _painting(_: random.Random, subject: str) -> Exhibit:
 def distractors(
     rng: random.Random, count: int, mount: Literal["face", "stand"] = "face", numbers: bool = True
 ) -> list[Exhibit]:
-    """Up to 16 different exhibits. No number on them has more than two digits."""
+    """Exhibits that all differ. No number on them has more than two digits."""
+    if not 0 <= count <= MAX_DISTRACTORS:
+        raise LevelError(f"a room takes 0 to {MAX_DISTRACTORS} distractors, not {count}")
     if mount == "stand":
         kinds = [(subject, colour) for subject in _ORNAMENTS for colour in _COLOURS]
         return [

@@ -4,7 +4,7 @@ import zlib
 from itertools import pairwise
 from typing import Literal
 
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from levels.art.cache import cached
 from levels.art.content import Fastener
@@ -24,6 +24,7 @@ _DOOR_CLOSE_UP: Rect = (-122, -128, 244, 244)
 _FLOOR_LINE = 318
 _HORIZON = 85
 _BLURS = 4
+_SHADOW = "#140f22"
 
 
 def outlined(markup: str) -> str:
@@ -92,12 +93,20 @@ def _body(piece: Furniture, state: State, stand_in: bool = False) -> str:
         blur = zlib.crc32(piece.label.encode()) % _BLURS
         markup += source(f"svg/decor.svg#blur-{kind}-{blur}")[1]
     if piece.hangs:
-        return f'<g filter="url(#drop)">{outlined(markup)}</g>'
+        return outlined(markup)
     return (
-        f'<ellipse cx="{left + width / 2}" cy="{top + height - 2}" ry="{MARGIN + 1}" '
-        f'rx="{width / 2 + (MARGIN if piece.mount else -MARGIN)}" fill="url(#shade)"/>'
-        f'<g filter="url(#drop)">{outlined(markup)}</g>'
-    )
+        f'<ellipse cx="{left + width / 2}" cy="{top + height - 2}" ry="{MARGIN - 2}" opacity=".8" '
+        f'rx="{width / 2 + (MARGIN / 2 if piece.mount else -MARGIN)}" fill="url(#shade)"/>'
+    ) + outlined(markup)
+
+
+def _shadowed(image: Image.Image, scale: float) -> Image.Image:
+    """Add a soft shadow. An SVG filter would take five times as long as the whole drawing."""
+    cast = Image.new("L", image.size)
+    cast.paste(107, (round(2 * scale), round(3 * scale)), image.getchannel("A"))
+    shadow = Image.new("RGBA", image.size, _SHADOW)
+    shadow.putalpha(cast.filter(ImageFilter.GaussianBlur(2.2 * scale)))
+    return Image.alpha_composite(shadow, image)
 
 
 @cached
@@ -106,27 +115,35 @@ def miniature(theme: Theme, piece: Furniture, state: State, scale: float) -> Ima
     left, top, width, height = source(piece.drawing)[0]
     view = (left - MARGIN, top - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN)
     pixels = (max(1, round(side * scale)) for side in view[2:])
-    return _draw(theme, _body(piece, state, stand_in=True), view, *pixels)
+    return _shadowed(_draw(theme, _body(piece, state, stand_in=True), view, *pixels), scale)
+
+
+@cached
+def _wall(theme: Theme, view: Rect, size: int) -> Image.Image:
+    area = 'x="{}" y="{}" width="{}" height="{}"'.format(*view)
+    markup = f'<rect {area} fill="var(--wall)"/><rect {area} fill="url(#wallpaper)"/>'
+    return _draw(theme, markup, view, size, size).convert("RGB")
+
+
+@cached
+def _vignette(size: int) -> Image.Image:
+    falloff = Image.radial_gradient("L").point(lambda distance: max(0, distance - 130) * 0.85)
+    return falloff.resize((size, size), Image.Resampling.BILINEAR)
 
 
 @cached
 def plate(theme: Theme, piece: Furniture, state: State, size: int) -> Image.Image:
     """A close-up of a piece against the wall, with its clue area empty."""
-    view = left, top, side, _ = _DOOR_CLOSE_UP if piece.mount == "door" else _CLOSE_UP
-
-    def below(y: float, fill: str, height: float = side) -> str:
-        return f'<rect x="{left}" y="{y}" width="{side}" height="{height}" fill="{fill}"/>'
-
-    layers = [below(top, "var(--wall)"), below(top, "url(#wallpaper)")]
+    view = _, top, side, _ = _DOOR_CLOSE_UP if piece.mount == "door" else _CLOSE_UP
+    scale = size / side
+    image = _wall(theme, view, size).copy()
     if not piece.hangs:
         _, piece_top, _, height = source(piece.drawing)[0]
         floor = piece_top + height - (2 if piece.mount == "door" else 22)
-        layers += [
-            below(floor - 90, "var(--panel)"),
-            below(floor - 93, "var(--panel-light)", 5),
-            below(floor - 9, "var(--panel-deep)"),
-            below(floor, "var(--floor)"),
-            below(floor, "url(#fall)", 20),
-        ]
-    layers += [below(top, "url(#vignette)"), _body(piece, state)]
-    return _draw(theme, "".join(layers), view, size, size).convert("RGB")
+        for rise, role in ((93, "panel-light"), (88, "panel"), (9, "panel-deep"), (0, "floor")):
+            band = (0, min(size, round((floor - rise - top) * scale)), size, size)
+            image.paste(recolour(f"var(--{role})", theme.palette), band)
+    image.paste(_SHADOW, mask=_vignette(size))
+    body = _shadowed(_draw(theme, _body(piece, state), view, size, size), scale)
+    image.paste(body, mask=body)
+    return image
