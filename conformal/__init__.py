@@ -1,6 +1,6 @@
 """Conformal p-values, stop rules, prediction sets and audits: arrays in, arrays out."""
 
-from conformal._audit import AuditRow, Estimate, audit, audit_fresh
+from conformal._audit import AuditRow, Estimate, audit, audit_baseline, audit_fresh
 from conformal._contenders import Contender
 from conformal._drift import Drift, drift_test
 from conformal._episodes import Episodes, Outcomes
@@ -26,6 +26,7 @@ __all__ = [
     "SingletonRule",
     "StopRule",
     "audit",
+    "audit_baseline",
     "audit_fresh",
     "drift_test",
     "fit_per_group",

@@ -1,7 +1,7 @@
 """Audits: what stop rules really do on held-out rooms, each judged against its own promise."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from conformal._checks import Bools, Floats, flags, rate
 from conformal._contenders import Contender, Promise
+from conformal._episodes import Outcomes
 
 Verdict = Literal["kept", "broken", "no promise"]
 
@@ -34,7 +35,7 @@ class AuditRow:
 
     rule: str
     alpha: float | None
-    promise: Promise
+    promise: Promise | None
     delta: float | None
     verdict: Verdict
     wrong_commits: Estimate
@@ -79,6 +80,12 @@ def audit_fresh(
     return _rows(contenders, alphas, [mask], size, independent=len(mask) - size)
 
 
+def audit_baseline(name: str, outcomes: Outcomes) -> AuditRow:
+    """The same figures for a policy that needs no calibration and promises nothing."""
+    rooms = len(outcomes.looks)
+    return _figures(name, np.array(_count(outcomes, np.ones(rooms, np.bool_))) / rooms, rooms)
+
+
 def _room_count(contenders: Sequence[Contender]) -> int:
     counts = {contender.rooms for contender in contenders}
     if len(counts) != 1:
@@ -97,26 +104,14 @@ def _rows(
     if not levels:
         raise ValueError("an audit needs at least one alpha")
     tallies: list[dict[float, list[tuple[int, ...]]]] = [
-        {alpha: [] for alpha in (levels[:1] if contender.promise == "none" else levels)}
-        for contender in contenders
+        {alpha: [] for alpha in levels} for _ in contenders
     ]
     for mask in masks:
         held_out = ~mask
-        weights = held_out.astype(np.int64)
         for contender, tally in zip(contenders, tallies, strict=True):
             play = contender.calibrate(mask)
             for alpha, counts in tally.items():
-                ended = play(alpha)
-                commits, looks = ended.committed & held_out, ended.looks * weights
-                counts.append(
-                    (
-                        int(np.count_nonzero(commits)),
-                        int(np.count_nonzero(commits & ~ended.correct)),
-                        int(np.count_nonzero(held_out & ended.correct)),
-                        int(looks.sum()),
-                        int(looks @ looks),
-                    )
-                )
+                counts.append(_count(play(alpha), held_out))
     return [
         _row(contender, alpha, np.array(counts, dtype=np.float64), size, independent)
         for contender, tally in zip(contenders, tallies, strict=True)
@@ -124,24 +119,37 @@ def _rows(
     ]
 
 
+def _count(ended: Outcomes, among: Bools) -> tuple[int, ...]:
+    """Commits, wrong commits, right answers, looks and squared looks."""
+    commits, looks = ended.committed & among, ended.looks * among
+    marked = (commits, commits & ~ended.correct, among & ended.correct)
+    return (*(int(np.count_nonzero(m)) for m in marked), int(looks.sum()), int(looks @ looks))
+
+
 def _row(rule: Contender, alpha: float, counts: Floats, size: int, independent: int) -> AuditRow:
-    tested = rule.rooms - size
-    commits, wrong, right, looks, squares = (float(mean) for mean in counts.mean(axis=0) / tested)
-    abstains = rule.promise == "selective"
-    verdict: Verdict = "no promise"
-    if rule.promise != "none":
-        trials = counts[:, 0] if abstains else np.full(len(counts), float(tested))
-        verdict = "broken" if _broken(rule, alpha, counts[:, 1], trials, size) else "kept"
-    return AuditRow(
-        rule=rule.name,
-        alpha=None if rule.promise == "none" else alpha,
+    tested, abstains = rule.rooms - size, rule.promise == "selective"
+    trials = counts[:, 0] if abstains else np.full(len(counts), float(tested))
+    return replace(
+        _figures(rule.name, counts.mean(axis=0) / tested, independent, abstains),
+        alpha=alpha,
         promise=rule.promise,
         delta=rule.delta,
-        verdict=verdict,
-        wrong_commits=_share(wrong, independent),
-        wrong_given_commit=_share(wrong / commits, independent * commits) if commits else None,
-        accuracy=_share(commits - wrong if abstains else right, independent),
-        looks=_mean(looks, squares - looks**2, independent),
+        verdict="broken" if _broken(rule, alpha, counts[:, 1], trials, size) else "kept",
+    )
+
+
+def _figures(name: str, means: Floats, rooms: int, abstains: bool = False) -> AuditRow:
+    commits, wrong, right, looks, squares = map(float, means)
+    return AuditRow(
+        rule=name,
+        alpha=None,
+        promise=None,
+        delta=None,
+        verdict="no promise",
+        wrong_commits=_share(wrong, rooms),
+        wrong_given_commit=_share(wrong / commits, rooms * commits) if commits else None,
+        accuracy=_share(commits - wrong if abstains else right, rooms),
+        looks=_mean(looks, squares - looks**2, rooms),
         forced=0.0 if abstains else 1 - commits,
         forced_errors=0.0 if abstains else max(0.0, 1 - right - wrong),
         abstained=1 - commits if abstains else 0.0,

@@ -1,6 +1,6 @@
 """Stop rules and baselines in the form that an audit replays."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -8,14 +8,21 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from conformal._checks import Bools, Floats, PerRoom, rate
+from conformal._checks import Bools, Floats, PerRoom, rate, unit_numbers
 from conformal._episodes import Episodes, Outcomes, first_true
-from conformal._merge import Merge, check_merge, merged_from_ranks, variant_episodes, variant_worst
+from conformal._merge import (
+    MERGES,
+    Merge,
+    check_merge,
+    merged_from_ranks,
+    variant_episodes,
+    variant_worst,
+)
 from conformal._selective import certified_threshold
 from conformal._sets import Choices
 from conformal._stop import threshold_of
 
-Promise = Literal["marginal", "high-probability", "selective", "none"]
+Promise = Literal["marginal", "high-probability", "selective"]
 AtAlpha = Callable[[float], Outcomes]
 
 
@@ -34,11 +41,6 @@ class Contender:
     delta: float | None = None
 
     @classmethod
-    def fixed(cls, name: str, outcomes: Outcomes) -> "Contender":
-        """A baseline that uses no calibration and promises nothing."""
-        return cls(name, len(outcomes.looks), lambda _: lambda _: outcomes, "none")
-
-    @classmethod
     def episode(cls, episodes: Episodes, delta: float | None = None) -> "Contender":
         """`StopRule`, with or without its Beta correction."""
         play, order = _remembering(episodes.stop_above), np.argsort(episodes.worst)
@@ -50,6 +52,25 @@ class Contender:
         if delta is None:
             return cls("episode", len(episodes), calibrate)
         return cls("beta", len(episodes), calibrate, "high-probability", rate(delta, "delta"))
+
+    @classmethod
+    def smoothed(cls, episodes: Episodes, tiebreaks: ArrayLike) -> "Contender":
+        """`StopRule` with ties broken by one uniform draw for each room."""
+        draws = unit_numbers(tiebreaks, "tiebreaks", ndim=1)
+        if len(draws) != len(episodes):
+            raise ValueError(f"there are {len(episodes)} rooms but {len(draws)} tiebreaks")
+        order = np.argsort(-episodes.worst)
+        scores = np.ascontiguousarray(episodes.confidence.T)
+        gt, ge = (np.searchsorted(-episodes.worst[order], -scores, s) for s in ("left", "right"))
+        barred = np.isneginf(scores)
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            counts = np.concatenate([[0.0], mask.take(order).cumsum()])
+            above = counts.take(gt)
+            p = (above + draws * (counts.take(ge) - above + 1)) / (counts[-1] + 1)
+            return lambda alpha: episodes.stop_at(first_true((p <= alpha) & ~barred))
+
+        return cls("smoothed", len(episodes), calibrate)
 
     @classmethod
     def per_group(cls, episodes: Episodes, groups: Iterable[Hashable]) -> "Contender":
@@ -80,18 +101,27 @@ class Contender:
         return cls("learn-then-test", len(episodes), calibrate, "selective", rate(delta, "delta"))
 
     @classmethod
-    def merged(cls, confidence: PerRoom, correct: PerRoom, method: Merge) -> "Contender":
-        """`MergedRule`. "plain-min" is held to alpha too, which is what its p-value claims."""
-        check_merge(method)
+    def merged(
+        cls, confidence: PerRoom, correct: PerRoom, methods: Sequence[Merge] = MERGES
+    ) -> list["Contender"]:
+        """`MergedRule` by each method. "plain-min" is held to alpha, as its p-value claims."""
         variants = variant_episodes(confidence, correct)
-        worst = variant_worst(variants, method)
-        steps = _Ranker(worst, np.array([variant.confidence.T for variant in variants]))
+        scores = np.array([variant.confidence.T for variant in variants])
+        rankers: dict[bytes, _Ranker] = {}
 
-        def calibrate(mask: Bools) -> AtAlpha:
-            p = merged_from_ranks(*steps.ranks(mask), method)
-            return lambda alpha: variants[0].stop_at(first_true(p <= alpha))
+        def contender(method: Merge) -> "Contender":
+            check_merge(method)
+            worst = variant_worst(variants, method)
+            if (key := worst.tobytes()) not in rankers:
+                rankers[key] = _Ranker(worst, scores)
 
-        return cls(method, len(variants[0]), calibrate)
+            def calibrate(mask: Bools) -> AtAlpha:
+                p = merged_from_ranks(*rankers[key].ranks(mask), method)
+                return lambda alpha: variants[0].stop_at(first_true(p <= alpha))
+
+            return cls(method, len(variants[0]), calibrate)
+
+        return [contender(method) for method in methods]
 
     @classmethod
     def singleton(cls, probabilities: PerRoom, labels: ArrayLike) -> "Contender":
@@ -128,9 +158,15 @@ class _Ranker:
             )
 
         self._scores, self._own = places(scores), places(worst)
+        # Several merges ask about the same resplit, one after another.
+        self._last = lru_cache(maxsize=1)(self._ranks)
 
     def ranks(self, mask: Bools) -> tuple[NDArray[Any], NDArray[Any]]:
         """The first two arguments of `merged_from_ranks`."""
+        return self._last(mask.tobytes())
+
+    def _ranks(self, packed: bytes) -> tuple[NDArray[Any], NDArray[Any]]:
+        mask = np.frombuffer(packed, dtype=np.bool_)
         variants, rooms = self._descending.shape
         counts = np.zeros((variants, rooms + 1), dtype=np.int32)
         np.cumsum(mask.take(self._descending), axis=1, dtype=np.int32, out=counts[:, 1:])

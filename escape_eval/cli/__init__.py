@@ -11,6 +11,11 @@ __all__ = ["main"]
 
 # The command's name, its module in this package, and its line in `escape --help`.
 COMMANDS: list[tuple[str, str, str]] = [
+    ("run", "run", "Play agents on levels; stop and resume at will."),
+    ("score", "score", "Score the logged replies of runs again."),
+    ("levels", "levels", "Export, draw and check levels."),
+    ("calibrate", "calibrate", "Record rooms for a stop rule."),
+    ("audit", "audit", "Check stop rules on recorded rooms."),
 ]  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformal import MERGES, Contender, Episodes
+from conformal import Contender, Episodes
 
 
 def simulate(rng, rooms, steps=6, variants=5, signal=2.5):
@@ -29,10 +29,8 @@ def every_rule(rng, rooms):
         Contender.episode(episodes),
         Contender.episode(episodes, delta=0.1),
         Contender.per_group(episodes, rng.integers(2, size=rooms)),
+        Contender.smoothed(episodes, rng.random(rooms)),
         Contender.selective(episodes),
-        *(Contender.merged(variants, correct, method) for method in MERGES),
+        *Contender.merged(variants, correct),
         Contender.singleton(*simulate_choices(rng, rooms)),
-        Contender.fixed("threshold", episodes.stop_above(1.0)),
-        Contender.fixed("two looks", episodes.stop_at(2)),
-        Contender.fixed("everything", episodes.stop_at(episodes.steps)),
     ]

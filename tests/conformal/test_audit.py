@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from conformal import Contender, Episodes, SelectiveRule, StopRule, audit, audit_fresh
+from conformal import (
+    Contender,
+    Episodes,
+    SelectiveRule,
+    StopRule,
+    audit,
+    audit_baseline,
+    audit_fresh,
+)
 from tests.conformal.rooms import every_rule, simulate
 
 
@@ -24,12 +32,10 @@ def per_step_rule(episodes, promise="marginal", delta=None):
 def test_every_valid_rule_passes_and_the_plain_minimum_does_not():
     rows = audit(every_rule(np.random.default_rng(0), 400), resplits=200)
     assert {row.rule for row in rows if row.verdict == "broken"} == {"plain-min"}
-    assert {row.rule for row in rows if row.verdict == "no promise"} == {
-        "threshold",
-        "two looks",
-        "everything",
-    }
-    everything = rows[-1].accuracy.value
+    episodes = Episodes.of(*pooled(np.random.default_rng(0), 400))
+    baseline = audit_baseline("everything", episodes.stop_at(episodes.steps))
+    assert (baseline.verdict, baseline.forced, baseline.looks.value) == ("no promise", 1, 5)
+    everything = baseline.accuracy.value
     for row in rows[:3]:
         assert row.wrong_commits.value == pytest.approx(row.alpha, abs=0.01)
         assert row.accuracy.value >= everything - row.alpha - 0.01

@@ -51,7 +51,7 @@ def test_merged_replay_is_live_play(method):
     confidence, correct = simulate(np.random.default_rng(0), 120)
     confidence = np.where(confidence < -1, -np.inf, confidence.round(1))
     rule = MergedRule.fit(confidence[:80], correct[:80], 0.2, method)
-    replay = Contender.merged(confidence, correct, method).calibrate(np.arange(120) < 80)(0.2)
+    replay = Contender.merged(confidence, correct, [method])[0].calibrate(np.arange(120) < 80)(0.2)
     live = [next((t for t, s in enumerate(r) if rule.should_commit(s)), None) for r in confidence]
     assert np.where(replay.committed, replay.looks, None).tolist() == live
     assert replay.committed.any()

@@ -1,0 +1,187 @@
+"""Audits of recordings: every rule beside the baselines, and every score on train rooms."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from conformal import MERGES, AuditRow, Contender, Outcomes, audit, audit_baseline, audit_fresh
+from escape_eval.calibration.fit import check_fit, drift_between, setup_changes
+from escape_eval.calibration.replays import Replay, from_room
+from escape_eval.calibration.rules import RULE_KINDS, RuleKind, RuleSpec
+from escape_eval.calibration.schema import PAPER_AGENT, Calibration, Ending, Room, Setup
+from escape_eval.calibration.scores import fit_combination, require_train
+from levels.errors import UserError
+from levels.frozen import Frozen
+
+ALPHAS = (0.05, 0.1, 0.2)
+RESPLITS = 1000
+MAX_RESPLITS = 100_000
+# It is there to show what the paper's way of merging costs, so its failure fails no audit.
+KNOWN_INVALID = "plain-min"
+PAPER_ROW = "paper's rule"
+
+
+class AuditReport(Frozen):
+    """`audit.json`. In "scores" mode each row is the episode rule on another score."""
+
+    version: Literal[1]
+    mode: Literal["resplits", "fresh", "scores"]
+    setup: Setup
+    score: str | None
+    calibration_rooms: int
+    test_rooms: int
+    resplits: int
+    seed: int
+    rows: tuple[AuditRow, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def broken(self) -> list[AuditRow]:
+        return [row for row in self.rows if row.verdict == "broken" and row.rule != KNOWN_INVALID]
+
+
+def audit_recording(
+    recording: Calibration,
+    *,
+    fresh: Calibration | None = None,
+    paper: Calibration | None = None,
+    alphas: Sequence[float] = ALPHAS,
+    rules: Sequence[RuleKind] | None = None,
+    score: str | None = None,
+    delta: float = 0.1,
+    resplits: int = RESPLITS,
+    calibration_size: int | None = None,
+    seed: int = 0,
+    allow_shift: bool = False,
+) -> AuditReport:
+    """Resplit the recording, or calibrate on all of it once and play the `fresh` rooms."""
+    notes = [] if fresh is None else _check_fresh(recording, fresh, allow_shift)
+    played = Replay(recording, score, fresh.rooms if fresh else ())
+    kinds = list(dict.fromkeys(rules or _applicable(played)))
+    contenders = played.contenders(kinds, delta)
+    if not rules and (singleton := played.singleton()):
+        contenders.append(singleton)
+    rooms = len(played.rooms)
+    if fresh:
+        size = first = len(recording.rooms)
+        rows = audit_fresh(contenders, np.arange(rooms) < size, alphas)
+    else:
+        size, first = _split_size(rooms, calibration_size, resplits), 0
+        rows = audit(contenders, alphas, resplits, size, seed)
+    rows += [audit_baseline(n, from_room(ended, first)) for n, ended in played.baselines().items()]
+    if paper:
+        rows.append(_paper_row(paper, fresh or recording, notes))
+    variants = recording.variants.get(played.confidence.score) or 1
+    notes += _too_few(kinds, alphas, delta, size, variants) + _errors(played.rooms)
+    return AuditReport(
+        version=1,
+        mode="fresh" if fresh else "resplits",
+        setup=recording.setup,
+        score=played.confidence.score,
+        calibration_rooms=size,
+        test_rooms=rooms - size,
+        resplits=1 if fresh else resplits,
+        seed=seed,
+        rows=tuple(rows),
+        notes=tuple(notes),
+    )
+
+
+def compare_scores(
+    train: Calibration,
+    alphas: Sequence[float] = ALPHAS,
+    resplits: int = RESPLITS,
+    calibration_size: int | None = None,
+    seed: int = 0,
+) -> tuple[AuditReport, Calibration]:
+    """The episode rule on each score of a train recording, which comes back with a combination."""
+    require_train(train)
+    size = _split_size(len(train.rooms), calibration_size, resplits)
+    baselines = list(Replay(train).baselines().items())
+    train = train.model_copy(update={"combination": fit_combination(train)})
+    contenders = [
+        replace(Contender.episode(Replay(train, score).episodes), name=score)
+        for score in train.scores
+    ]
+    rows = audit(contenders, alphas, resplits, size, seed)
+    rows += [audit_baseline(name, ended) for name, ended in baselines if "confidence" not in name]
+    notes = ["the combination was fitted on these rooms, so its figures here are a little hopeful"]
+    report = AuditReport(
+        version=1,
+        mode="scores",
+        setup=train.setup,
+        score=None,
+        calibration_rooms=size,
+        test_rooms=len(train.rooms) - size,
+        resplits=resplits,
+        seed=seed,
+        rows=tuple(rows),
+        notes=(*notes, *_too_few(["episode"], alphas, 0.1, size, 1), *_errors(train.rooms)),
+    )
+    return report, train
+
+
+def _applicable(played: Replay) -> list[RuleKind]:
+    """Leave out rules that this recording cannot feed, or that would only repeat `episode`."""
+    skipped: set[str] = set()
+    if not played.recording.variants.get(played.confidence.score):
+        skipped |= set(MERGES)
+    if len({room.task for room in played.rooms}) == 1:
+        skipped.add("per-task")
+    return [kind for kind in RULE_KINDS if kind not in skipped]
+
+
+def _split_size(rooms: int, wanted: int | None, resplits: int) -> int:
+    if not 2 <= resplits <= MAX_RESPLITS:
+        raise UserError(f"resplits must be 2 to {MAX_RESPLITS:,}, not {resplits}")
+    size = rooms // 2 if wanted is None else wanted
+    if not 0 < size < rooms:
+        raise UserError(f"{rooms} rooms cannot be split into {size} to calibrate and some to test")
+    return size
+
+
+def _check_fresh(calibration: Calibration, fresh: Calibration, allow_shift: bool) -> list[str]:
+    if not fresh.variants.items() >= calibration.variants.items():
+        raise UserError("the fresh rooms were not recorded with the calibration's scores")
+    problems = check_fit(calibration, fresh.setup, fresh.rooms, allow_shift)
+    firsts = [(room.steps[0].candidate, room.steps[0].scores) for room in fresh.rooms if room.steps]
+    drift = drift_between(calibration, firsts)
+    return [*(f"not guaranteed: {problem}" for problem in problems), *([drift] if drift else [])]
+
+
+def _paper_row(paper: Calibration, ours: Calibration, notes: list[str]) -> AuditRow:
+    """The paper's decisions never depend on a calibration, so its recording is its result."""
+    if paper.setup.agent != PAPER_AGENT:
+        raise UserError(f"--paper takes a recording of {PAPER_AGENT}, not of {paper.setup.agent}")
+    own = {name: getattr(ours.setup, name) for name in ("agent", "prompts", "options")}
+    changes = setup_changes(ours.setup, paper.setup.model_copy(update=own))
+    notes += [f"in the paper's recording, {change}" for change in changes]
+    same = len({room.fingerprint for room in paper.rooms} & {r.fingerprint for r in ours.rooms})
+    notes.append(
+        f"the paper's rule played {len(paper.rooms)} rooms, {same} of them among these; its looks "
+        "are those before it decided, and it then takes every image for its answer"
+    )
+    failed = Ending(looks=0, committed=True, correct=False)
+    endings = [room.ending or failed for room in paper.rooms]
+    columns = (np.array([getattr(end, name) for end in endings]) for name in Ending.model_fields)
+    return audit_baseline(PAPER_ROW, Outcomes(*columns))
+
+
+def _too_few(
+    kinds: Sequence[RuleKind], alphas: Sequence[float], delta: float, size: int, variants: int
+) -> list[str]:
+    notes = []
+    for kind in kinds:
+        needs = {
+            a: RuleSpec(kind=kind, alpha=a, delta=delta).rooms_needed(variants) for a in alphas
+        }
+        if short := [f"{n} at alpha {alpha:g}" for alpha, n in needs.items() if n > size]:
+            notes.append(f"{kind} has {size} calibration rooms, and needs {', '.join(short)}")
+    return notes
+
+
+def _errors(rooms: Sequence[Room]) -> list[str]:
+    failed = sum(room.ending is None for room in rooms)
+    return [f"{failed} rooms broke off, and count as wrong where they did"] if failed else []

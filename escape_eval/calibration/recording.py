@@ -1,0 +1,201 @@
+"""Making a calibration: a resumable run with no stop rule, boiled down to one file."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from agents.model_agent import ModelAgent
+from agents.trace import Assessment
+from escape_env.diagnosis import settled_at
+from escape_env.scoring import score_reply
+from escape_eval.calibration.families import (
+    identify,
+    one_of_each,
+    own_families,
+    shared_rooms,
+    split_families,
+    suite_families,
+)
+from escape_eval.calibration.files import CALIBRATION_FILE, save_calibration
+from escape_eval.calibration.fit import describe_setup
+from escape_eval.calibration.rules import RuleSpec
+from escape_eval.calibration.schema import (
+    COMBINED,
+    PAPER_AGENT,
+    Calibration,
+    Combination,
+    Ending,
+    RecordedStep,
+    Room,
+    RoomId,
+)
+from escape_eval.log import Episode
+from escape_eval.runs import CalibrationSettings, Resources, RunConfig, execute, read_run
+from escape_eval.runs.player import build_agent, takes_rule
+from levels.errors import UserError
+from levels.schema import Level, Lock
+from levels.suite import Split
+
+DEFAULT_ROOMS = 39
+DEFAULT_SCORES = ("probability", "agreement")
+# What the rules that merge p-values can count on before any reply has been seen.
+_USUAL_VARIANTS = 5
+
+
+def rule_spec(settings: CalibrationSettings) -> RuleSpec:
+    fields = settings.model_dump(include={"alpha", "score", "delta"})
+    return RuleSpec.named(settings.rule, **fields)
+
+
+def calibrate(
+    config: RunConfig,
+    folder: str | os.PathLike[str],
+    resources: Resources | None = None,
+    *,
+    split: Split = "calibration",
+    all_levels: bool = False,
+    combination: Combination | None = None,
+    keep_errors: bool = False,
+    progress: bool = False,
+) -> Calibration:
+    """Record rooms into `folder`, or resume that, and write `calibration.json` there.
+
+    `config.calibration` gives the number of rooms, the default score, and the rule that they must
+    be enough for. `all_levels` records all of a user's levels, and not only the split's share.
+    """
+    if not takes_rule(config.agent):
+        raise UserError(f"the agent {config.agent} has no stop rule to calibrate")
+    settings = config.calibration or CalibrationSettings()
+    spec, folder = rule_spec(settings), Path(folder).expanduser()
+    if config.source.suite is not None:
+        config = config.model_copy(
+            update={"source": config.source.model_copy(update={"split": split})}
+        )
+    levels = config.open_levels()
+    if config.source.suite is None:
+        families, set_aside = _own_share(levels, split, settings.rooms, all_levels)
+    elif all_levels:
+        raise UserError("--all-levels is for your own levels; a suite has no end")
+    else:
+        count = settings.rooms or max(DEFAULT_ROOMS, spec.rooms_needed(_USUAL_VARIANTS))
+        families, set_aside = suite_families(levels, count), ()
+    for_a_rule = split == "calibration" and config.agent != PAPER_AGENT
+    if for_a_rule:
+        spec.require_rooms(len(families))
+    indices = tuple(one_of_each(levels, families, config.seed))
+    if combination and split != "train":
+        _refuse_seen(combination, [identify(levels[index]) for index in indices])
+
+    config = config.model_copy(update={"indices": indices, "episodes": None, "calibration": None})
+    with ExitStack() as stack:
+        resources = resources or stack.enter_context(Resources())
+        agent = build_agent(config, resources.backend)
+        setup = describe_setup(
+            config.agent, agent, config.source, config.image_size, config.max_steps
+        )
+        question = levels[indices[0]].exit.question
+        if for_a_rule and question and isinstance(agent, ModelAgent):
+            spec.require_rooms(len(families), len(agent.answer_prompts(question)))
+        execute(config, folder, resources, progress=progress)
+    rooms, errors = [], []
+    for episode in read_run(folder).episodes():
+        rooms.append(record_room(episode))
+        errors += [episode.error] if episode.error is not None else []
+    if errors and (not keep_errors or len(errors) == len(rooms)):
+        raise UserError(
+            f"{len(errors)} of {len(rooms)} rooms failed ({errors[0]}). Leaving them out would "
+            "void the guarantee: repeat the command to retry them, or count each as a wrong "
+            "commit with `escape calibrate --keep-errors`"
+        )
+    calibration = Calibration(
+        version=1,
+        setup=setup,
+        split=split,
+        score=_default_score(rooms, spec.score or (COMBINED if combination else None), combination),
+        combination=combination,
+        set_aside=set_aside,
+        rooms=tuple(rooms),
+    )
+    save_calibration(calibration, folder / CALIBRATION_FILE)
+    return calibration
+
+
+def _own_share(
+    levels: Sequence[Level], split: Split, rooms: int | None, all_levels: bool
+) -> tuple[Sequence[list[int]], tuple[RoomId, ...]]:
+    """The families to record, and the levels that later runs must leave out."""
+    everyone = own_families(levels)
+    shares = split_families(everyone, rooms if split == "calibration" else None)
+    families = (everyone if all_levels else shares[split])[:rooms]
+    if len(families) < (rooms or 1):
+        raise UserError(
+            f"these levels are {len(everyone)} rooms, which leaves {len(families)} for the {split} "
+            f"share and not {rooms or 1}; add levels, or record them all with --all-levels"
+        )
+    if all_levels or split != "calibration":
+        return families, ()
+    taken = sorted(index for kin in (*shares["train"], *families) for index in kin)
+    return families, tuple(identify(levels[index]) for index in taken)
+
+
+def _refuse_seen(combination: Combination, rooms: list[RoomId]) -> None:
+    if shared := shared_rooms(combination.fitted_on, rooms):
+        raise UserError(
+            f"the combination was fitted on {len(shared)} of these rooms, such as "
+            f"{shared[0].level}; fit it on train rooms only"
+        )
+
+
+def _default_score(rooms: list[Room], wanted: str | None, combination: Combination | None) -> str:
+    measured = next((list(step.scores) for room in rooms for step in room.steps), None)
+    if measured is None:
+        return "vote"
+    needed = combination.weights if combination else {}
+    known = [*measured, *([COMBINED] if combination else [])]
+    for name in (*needed, *([wanted] if wanted else [])):
+        if name not in known:
+            raise UserError(
+                f"the score {name!r} was not measured; the rooms are saved, so repeat the command "
+                f"with one of: {', '.join(measured)}"
+            )
+    return wanted or next((name for name in DEFAULT_SCORES if name in measured), measured[0])
+
+
+def record_room(episode: Episode) -> Room:
+    """What a replay needs from an episode that no rule cut short."""
+    locks = {lock.name: lock for lock in episode.locks}
+    assessed = [(step, step.trace.assessment) for step in episode.steps if step.trace.assessment]
+    steps = tuple(_record_step(assessment, locks[assessment.lock]) for _, assessment in assessed)
+    solution = episode.locks[0].solution if len(locks) == 1 else None
+    oracle_step = right_option = None
+    if solution and solution.evidence and steps:
+        settled = (settled_at(solution, step.seen) is not None for step, _ in assessed)
+        oracle_step = next((at for at, yes in enumerate(settled) if yes), len(steps))
+    if solution and steps:
+        options = steps[0].option_probabilities
+        right = [option for option in options if _is_right(option, episode.locks[0])]
+        right_option = right[0] if len(right) == 1 else None
+    committed = episode.reason == "committed"
+    ending = Ending(looks=episode.looks, committed=committed, correct=bool(episode.strict))
+    return Room(
+        **dict(identify(episode)),
+        task=episode.task,
+        seed=episode.seed,
+        steps=steps,
+        ending=ending if episode.error is None else None,
+        oracle_step=oracle_step,
+        right_option=right_option,
+        votes=() if steps else tuple(vote for step in episode.steps for vote in step.trace.votes),
+    )
+
+
+def _is_right(reply: str, lock: Lock) -> bool:
+    assert lock.question and lock.solution
+    return bool(score_reply(reply, lock.question, lock.solution).strict)
+
+
+def _record_step(assessment: Assessment, lock: Lock) -> RecordedStep:
+    kept = ("lock", "candidate", "scores", "variant_scores", "option_probabilities")
+    fields = {name: getattr(assessment, name) for name in kept}
+    return RecordedStep(**fields, correct=_is_right(assessment.reply, lock))

@@ -1,0 +1,115 @@
+"""Confidences from a recording or a live step: a measured score, or the fitted combination."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformal import worst_scores
+from escape_eval.calibration.families import identify
+from escape_eval.calibration.schema import COMBINED, Calibration, Combination, Room
+from levels.errors import UserError
+
+# Log-odds are cut here before they are combined, so that no one score swamps the others.
+_WIDEST = 8.0
+_RIDGE = 1.0
+
+
+def _feature(score: float) -> float:
+    return max(-_WIDEST, min(_WIDEST, score))
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """Picks one number out of a step's scores, in the same way live and in replay."""
+
+    score: str
+    combination: Combination | None = None
+
+    @classmethod
+    def of(cls, recording: Calibration, score: str | None = None) -> "Confidence":
+        score = score or recording.score
+        if score not in recording.scores:
+            recorded = ", ".join(recording.scores) or "none"
+            raise UserError(f"the score {score!r} was not recorded; the recorded ones: {recorded}")
+        return cls(score, recording.combination if score == COMBINED else None)
+
+    def __call__(self, candidate: str | None, scores: Mapping[str, float]) -> float:
+        if candidate is None:
+            return -math.inf
+        weights = self.combination.weights if self.combination else {self.score: 1.0}
+        if lacking := weights.keys() - scores.keys():
+            raise UserError(f"the score {min(lacking)!r} was not measured in this run")
+        if self.combination is None:
+            return scores[self.score]
+        terms = (weight * _feature(scores[name]) for name, weight in weights.items())
+        return self.combination.bias + math.fsum(terms)
+
+    def by_step(self, room: Room) -> list[float]:
+        confidences = [self(step.candidate, step.scores) for step in room.steps]
+        return confidences if room.ending else [*confidences, math.inf]
+
+    def worst(self, room: Room) -> float:
+        """W. The search for record steps starts afresh at each lock, as the rule does."""
+        if room.ending is None:
+            return math.inf
+        names = dict.fromkeys(step.lock for step in room.steps)
+        locks = [[step for step in room.steps if step.lock == name] for name in names]
+        confidence = [[self(step.candidate, step.scores) for step in steps] for steps in locks]
+        correct = [[step.correct for step in steps] for steps in locks]
+        return float(worst_scores(confidence, correct).max())
+
+
+def correct_by_step(room: Room) -> list[bool]:
+    marks = [step.correct for step in room.steps]
+    return marks if room.ending else [*marks, False]
+
+
+def variants_by_step(recording: Calibration, score: str) -> list[list[tuple[float, ...]]]:
+    if not (count := recording.variants.get(score)):
+        raise UserError(f"the score {score!r} has no variants whose p-values could be merged")
+    return [
+        [step.variant_scores[score] for step in room.steps]
+        + ([] if room.ending else [(math.inf,) * count])
+        for room in recording.rooms
+    ]
+
+
+def has_chained_locks(recording: Calibration) -> bool:
+    return any(len({step.lock for step in room.steps}) > 1 for room in recording.rooms)
+
+
+def require_train(recording: Calibration) -> None:
+    if recording.split != "train":
+        raise UserError(
+            f"scores are fitted and chosen on train rooms only, and these are {recording.split} "
+            "rooms: choosing on them would void the guarantee. Record some with --split train"
+        )
+
+
+def fit_combination(train: Calibration) -> Combination:
+    """Ridge logistic regression of a step's correctness on its measured scores."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    require_train(train)
+    names = list(train.variants)
+    steps = [step for room in train.rooms for step in room.steps if step.candidate is not None]
+    right = np.array([step.correct for step in steps], dtype=np.float64)
+    if len(set(right)) < 2:
+        raise UserError("a combination needs train rooms with both right and wrong candidates")
+    features = np.array([[*(_feature(step.scores[name]) for name in names), 1] for step in steps])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = features @ weights
+        value = (np.logaddexp(0, logits) - right * logits).sum() + _RIDGE * weights @ weights / 2
+        return value, features.T @ (expit(logits) - right) + _RIDGE * weights
+
+    *weights, bias = minimize(loss, np.zeros(len(names) + 1), jac=True, method="L-BFGS-B").x
+    return Combination(
+        version=1,
+        weights=dict(zip(names, weights, strict=True)),
+        bias=bias,
+        fitted_on=tuple(map(identify, train.rooms)),
+    )

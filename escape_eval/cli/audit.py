@@ -1,0 +1,112 @@
+"""`escape audit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from escape_eval.calibration import (
+    AuditReport,
+    RuleSpec,
+    audit_recording,
+    compare_scores,
+    load_calibration,
+    plot_errors,
+    plot_tradeoff,
+)
+from escape_eval.calibration.audits import ALPHAS, RESPLITS
+from escape_eval.calibration.table import audit_caption, audit_text
+from escape_eval.cli.options import flag, given
+from escape_eval.cli.terminal import one_line, say
+from escape_eval.runs.storage import save
+from levels.errors import UserError
+
+
+def command(
+    recording: Annotated[
+        Path, typer.Argument(help="From `escape calibrate`.", metavar="RECORDING")
+    ],
+    out: Annotated[Path | None, flag("Write audit.json and two plots here.", "DIR")] = None,
+    fresh: Annotated[
+        Path | None, flag("Do not resplit: play this recording of other rooms.", "RECORDING")
+    ] = None,
+    paper: Annotated[
+        Path | None, flag("Show this recording of conformal-paper too.", "RECORDING")
+    ] = None,
+    alpha: Annotated[
+        list[float] | None, flag("Repeatable. [default: 0.05, 0.1, 0.2]", "RATE")
+    ] = None,
+    rule: Annotated[list[str] | None, flag("Repeatable. [default: all that apply]", "NAME")] = None,
+    score: Annotated[str | None, flag("A recorded score. [default: the file's]", "NAME")] = None,
+    delta: Annotated[
+        float | None, flag("For beta and learn-then-test. [default: 0.1]", "RATE")
+    ] = None,
+    resplits: Annotated[int | None, flag("[default: 1000]", "N")] = None,
+    calibration_rooms: Annotated[
+        int | None, flag("Rooms to calibrate on in each resplit. [default: half]", "N")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Fixes the resplits.", metavar="N")] = 0,
+    by_score: Annotated[
+        bool, flag("On train rooms: compare scores, and fit one more.", None, "--compare-scores")
+    ] = False,
+    allow_shift: Annotated[
+        bool, flag("Accept fresh rooms from another set-up.", None, "--allow-shift")
+    ] = False,
+) -> None:
+    """Replay every stop rule on recorded rooms, and judge each against its own promise.
+
+    The exit status is 1 if a rule that should be valid broke its promise.
+    """
+    if by_score and (
+        unused := given(fresh=fresh, paper=paper, rule=rule, score=score, delta=delta)
+    ):
+        raise UserError(f"--{min(unused)} does not go with --compare-scores")
+    if fresh and given(resplits=resplits, size=calibration_rooms):
+        raise UserError("--fresh uses the whole calibration once, so there are no resplits to set")
+    alphas = sorted({RuleSpec(alpha=value).alpha for value in alpha or ALPHAS})
+    specs = [RuleSpec.named(kind, **given(delta=delta)) for kind in rule or ["episode"]]
+    resplits = RESPLITS if resplits is None else resplits
+    rooms, combination = load_calibration(recording), None
+    if by_score:
+        report, rooms = compare_scores(rooms, alphas, resplits, calibration_rooms, seed)
+        combination = rooms.combination
+    else:
+        report = audit_recording(
+            rooms,
+            fresh=load_calibration(fresh) if fresh else None,
+            paper=load_calibration(paper) if paper else None,
+            alphas=alphas,
+            rules=[spec.kind for spec in specs] if rule else None,
+            score=score,
+            delta=specs[0].delta,
+            resplits=resplits,
+            calibration_size=calibration_rooms,
+            seed=seed,
+            allow_shift=allow_shift,
+        )
+    _show(report)
+    if out:
+        out = out.expanduser()
+        out.mkdir(parents=True, exist_ok=True)
+        save(out / "audit.json", report)
+        plot_errors(report).savefig(out / "errors.png")
+        plot_tradeoff(report).savefig(out / "tradeoff.png")
+        if combination:
+            save(out / "combination.json", combination)
+        say(
+            f"Wrote audit.json, {'combination.json, ' * by_score}errors.png, tradeoff.png to {out}."
+        )
+    if report.broken:
+        raise typer.Exit(1)
+
+
+def _show(report: AuditReport) -> None:
+    say(one_line(audit_caption(report)))
+    say()
+    say(audit_text(report))
+    say()
+    say("Brackets are 95% intervals in which each room counts once.")
+    for note in report.notes:
+        say(f"Note: {one_line(note)}.")
+    if names := dict.fromkeys(row.rule for row in report.broken):
+        say(f"Promise broken by: {', '.join(names)}.")
