@@ -1,7 +1,9 @@
 """From a model's name to a back end, with its cache and budget."""
 
+import hashlib
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -41,15 +43,18 @@ def load_backend(model: ModelSpec | str, *, budget: Budget | None = None, **fiel
         from agents.backends.store import Store
 
         store = Store(spec.cache.expanduser() / "replies")
+    scope = spec.model_dump(include={"name", "revision", "options"})
     if prefix == "openai":
         # It charges the budget itself: only it knows how many requests a call takes.
         backend = _FACTORIES.get(prefix)(spec, budget=budget, store=store)
     else:
-        backend = BudgetedBackend(_build(spec, prefix, name), budget)
+        backend = _build(spec, prefix, name)
+        if prefix != "hf":  # People edit their own back end between runs.
+            scope["source"] = _source_digest(type(backend))
+        backend = BudgetedBackend(backend, budget)
     if store is not None:
         from agents.backends.cache import CachedBackend
 
-        scope = spec.model_dump(include={"name", "revision", "options"})
         backend = CachedBackend(backend, store, budget, scope)
     return backend if spec.max_images is None else ImageLimit(backend, spec.max_images)
 
@@ -59,6 +64,13 @@ def _refuse_unused(spec: ModelSpec, prefix: str) -> None:
     for name, owner in (("adapter", "hf"), ("base_url", "openai")):
         if prefix != owner and getattr(spec, name) is not None:
             raise UserError(f"{name} is for {owner}: models, not for {spec.name}")
+
+
+def _source_digest(kind: type) -> str:
+    try:
+        return hashlib.sha256(Path(inspect.getfile(kind)).read_bytes()).hexdigest()
+    except (OSError, TypeError):  # Defined at a prompt or in a notebook.
+        return ""
 
 
 def _build(spec: ModelSpec, prefix: str, name: str) -> Backend:

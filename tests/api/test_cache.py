@@ -43,6 +43,16 @@ def test_another_server_or_revision_misses(serve, connect, tmp_path):
         assert len(server.requests) == 1
 
 
+def test_editing_your_own_back_end_misses(load, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    source = "from tests.api.fakes import Counting\nclass Mine(Counting): pass\n"
+    replies = []
+    for edit in ("", "", "# edited"):
+        (tmp_path / "edited_backend.py").write_text(source + edit)
+        replies.append(ask(load("edited_backend:Mine", cache=tmp_path)))
+    assert replies[0] == replies[1] != replies[2]
+
+
 def test_whatever_changes_a_reply_misses(store):
     backend = CachedBackend(Counting(), store)
     requests = [

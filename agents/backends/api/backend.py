@@ -42,7 +42,7 @@ class OpenAIBackend(Backend):
         self._store = store
         self._fixed: Fields = {"model": spec.name.partition(":")[2], **spec.options}
         self._messages = Messages(self._fixed.pop("detail", None))
-        self._trust_images = self._fixed.pop("sees_images", None) is True
+        self._vouched = self._fixed.pop("sees_images", None) is True
         self._endpoint = Endpoint.of(spec)
         self._connection = Connection(self._endpoint, spec, budget)
         self._probing = threading.Lock()
@@ -57,7 +57,7 @@ class OpenAIBackend(Backend):
             name=self._spec.name,
             revision=self._spec.revision or found.served_model,
             server=self._endpoint.url,
-            sees_images=self._trust_images or found.images == "accepted",
+            sees_images=found.images == "accepted",
             logprobs=found.logprobs,
             settings={**found.model_dump(), **self._endpoint.query, "options": self._spec.options},
         )
@@ -125,6 +125,8 @@ class OpenAIBackend(Backend):
         if self._store and (known := self._store.get(key)):
             return Capabilities.model_validate(known)
         found = Probe(self._connection, self._messages, self._fixed).run(spec.thinking_tokens)
+        if self._vouched:
+            found = found.model_copy(update={"images": "accepted"})
         if self._store:
             return Capabilities.model_validate(self._store.setdefault(key, found.model_dump()))
         return found
@@ -138,11 +140,8 @@ class OpenAIBackend(Backend):
             )
         found = self._capabilities()
         pictured = any(isinstance(part, ImagePart) for part in context)
-        if pictured and found.images != "accepted" and not self._trust_images:
-            why = "its server refuses them"
-            if found.images == "dropped":
-                why = "one added no prompt tokens (the option sees_images=true overrides this)"
-            raise Unsupported(f"{name} does not see images: {why}; use it as a text-only model")
+        if pictured and found.images != "accepted":
+            raise Unsupported(f"{name} does not see images: its server {found.images} a trial one")
         if decoding.temperature > 0 and not found.samples_vary:
             self._tell("gave the same reply to every trial sample: agreement among them is empty")
         if decoding.temperature > 1:

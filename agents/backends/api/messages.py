@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import threading
+import zlib
 from collections.abc import Mapping, Sequence
 
 from PIL import Image
@@ -53,6 +54,7 @@ class Messages:
 
     def _encode(self, image: ImagePart) -> bytes:
         png = io.BytesIO()
-        Image.fromarray(image.pixels).save(png, "PNG", compress_level=1)
+        # On drawn rooms, run-length coding is both quicker and smaller than plain level 1.
+        Image.fromarray(image.pixels).save(png, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
         url = b"data:image/png;base64," + base64.b64encode(png.getbuffer())
         return b'{"type":"image_url","image_url":{"url":"%b"%b}}' % (url, self._detail)

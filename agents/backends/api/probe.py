@@ -59,6 +59,11 @@ class Capabilities(Frozen):
                 "gives log-probabilities only with reasoning_effort=none, so that is sent;"
                 " set the reasoning_effort option to keep reasoning instead"
             )
+        if self.images != "accepted":
+            yield (
+                f"seems text-only: a trial image was {self.images}. If that is wrong or out of"
+                " date, set the model option sees_images=true"
+            )
         if self.token_limit_ignored:
             yield "ignores the token limit, so replies can be longer than asked"
         if not self.temperature:
