@@ -64,10 +64,27 @@ def build_level(fields: Any, folder: Path, scenes: Mapping[str, str], name: str)
         items=tuple(builder.item(item) for item in form.items),
         tags=tuple(form.tags.items() if isinstance(form.tags, dict) else form.tags),
     )
+    _check_way_out(level)
     if form.family:
         return level
     # Two collections may both have a "room1", and those are not one room.
     return level.model_copy(update={"family": f"{level.id}#{level.fingerprint()[:8]}"})
+
+
+def _check_way_out(level: Level) -> None:
+    """Nothing is ever undone, so doing all that can be done shows whether a room can be won."""
+    waiting = {
+        lock.name: {*lock.needs, *level.view(lock.view).needs, *filter(None, [lock.item])}
+        for lock in level.locks
+    } | {
+        item.name: {*item.needs, *(item.parts or level.view(item.view or "").needs)}
+        for item in level.items
+    }
+    while ready := [name for name, needs in waiting.items() if not needs & waiting.keys()]:
+        waiting = {name: needs for name, needs in waiting.items() if name not in ready}
+    if waiting:
+        stuck = (f"{n} waits for {min(needs & waiting.keys())}" for n, needs in waiting.items())
+        raise ValueError(f"the room cannot be finished: {', '.join(stuck)}")
 
 
 class _Builder:

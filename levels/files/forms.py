@@ -89,7 +89,7 @@ Step = Annotated[
 class QuestionForm(Form):
     task: Task | None = None
     question: Text = ""
-    options: tuple[Name, ...] | dict[Name, Name] = ()
+    options: tuple[Name, ...] | dict[Name, Text] = ()
     answer: Text = ""
     keys: tuple[Synonyms, ...] = ()
     other_answers: Names = ()
