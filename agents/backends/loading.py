@@ -88,7 +88,7 @@ def _build(spec: ModelSpec, prefix: str, name: str) -> Backend:
             known = ", ".join(f"{known}:NAME" for known in _FACTORIES.names())
             raise UserError(f"{error}; a model is {known} or module:Class") from error
     if inspect.isabstract(factory):
-        missing = " and ".join(sorted(factory.__abstractmethods__))
+        missing = " and ".join(sorted(vars(factory)["__abstractmethods__"]))
         raise UserError(f"{spec.name} must define {missing}")
     try:
         inspect.signature(factory).bind(*arguments, **keywords)
