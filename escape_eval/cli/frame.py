@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from escape_eval.cli.terminal import complain, warnings_shown
+from escape_eval.cli.terminal import complain, describe, warnings_shown
 
 DISTRIBUTION = "escape-room-sim"
 FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
@@ -21,13 +21,13 @@ Table = Sequence[tuple[str, str, str]]
 def dispatch(table: Table, args: list[str]) -> int:
     with warnings_shown():
         try:
-            with _group(table).make_context("escape", args or ["--help"]) as context:
+            with _group(table).make_context("escape", _complete(args) or ["--help"]) as context:
                 context.command.invoke(context)
             sys.stdout.flush()
         except typer.Exit as done:
             return done.exit_code
         except (KeyboardInterrupt, typer.Abort) as stop:
-            complain("interrupted", str(stop) or "stopped by the user")
+            complain("stopped", describe(stop, "interrupted"))
             return INTERRUPTED
         except BrokenPipeError:
             # The reader has left, as `head` does. Python would complain again when it exits.
@@ -38,9 +38,18 @@ def dispatch(table: Table, args: list[str]) -> int:
     return 0
 
 
+def _complete(args: list[str]) -> list[str]:
+    """typer has no option whose value can be left out, as that of `--ray [ADDRESS]` can."""
+    return [
+        "--ray=local" if arg == "--ray" and (after[:1] == "-" or after.endswith(".toml")) else arg
+        for arg, after in zip(args, [*args[1:], "-"], strict=False)
+    ]
+
+
 def _report(error: Exception) -> int:
     from pydantic import ValidationError
 
+    from agents.backends.base import ModelError
     from levels.errors import UserError, explain
 
     if isinstance(error, typer.TyperException):
@@ -54,14 +63,16 @@ def _report(error: Exception) -> int:
     if os.environ.get("ESCAPE_DEBUG"):
         traceback.print_exception(error)
     if isinstance(error, UserError | ValidationError):
-        complain("error", explain(error) if isinstance(error, ValidationError) else str(error))
+        text = explain(error) if isinstance(error, ValidationError) else str(error)
+        complain("error", describe(error, text))
         return MISTAKE
     if isinstance(error, OSError) and error.strerror:
         text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, ModelError):
+        text = str(error)
     else:
-        text = f"{type(error).__name__}: {error}"
-    notes = getattr(error, "__notes__", None) or ["ESCAPE_DEBUG=1 shows the traceback"]
-    complain("error", f"{text} ({'; '.join(notes)})")
+        text = f"{type(error).__name__}: {error} (ESCAPE_DEBUG=1 shows the traceback)"
+    complain("error", describe(error, text))
     return FAILED
 
 
@@ -107,10 +118,12 @@ def _refuse_clash() -> None:
         metadata.distribution("openai-agents")
     except metadata.PackageNotFoundError:
         return
-    raise typer.TyperException(
+    complain(
+        "error",
         f"openai-agents is installed here too, and both it and {DISTRIBUTION} have a package "
-        f"called `agents`; install {DISTRIBUTION} in a virtual environment of its own"
+        f"called `agents`; install {DISTRIBUTION} in a virtual environment of its own",
     )
+    raise typer.Exit(MISTAKE)
 
 
 def _show_version(wanted: bool) -> None:

@@ -23,6 +23,7 @@ from pydantic import JsonValue
 from agents.backends import Budget, ModelSpec
 from escape_eval.runs import Grid, Resources, RunConfig
 from levels.errors import UserError
+from levels.files import parse_columns
 from levels.source import Source
 
 
@@ -63,26 +64,18 @@ def given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, [], {})}
 
 
-def pairs(settings: list[str] | None, name: str) -> dict[str, str]:
-    found = {}
+def json_pairs(settings: list[str] | None, name: str) -> dict[str, JsonValue]:
+    """A value is JSON if it can be read as JSON, and text otherwise."""
+    found: dict[str, JsonValue] = {}
     for setting in settings or []:
         key, equals, value = setting.partition("=")
         if not (key.strip() and equals):
             raise UserError(f"write {name} NAME=VALUE, not {name} {setting}")
-        found[key.strip()] = value
-    return found
-
-
-def json_pairs(settings: list[str] | None, name: str) -> dict[str, JsonValue]:
-    """A value is JSON if it can be read as JSON, and text otherwise."""
-
-    def read(text: str) -> JsonValue:
         try:
-            return json.loads(text)
+            found[key.strip()] = json.loads(value)
         except (ValueError, RecursionError):
-            return text
-
-    return {key: read(value) for key, value in pairs(settings, name).items()}
+            found[key.strip()] = value
+    return found
 
 
 def default_cache() -> Path:
@@ -185,15 +178,15 @@ class LevelFlags:
     )
     nlvr: Annotated[list[str] | None, flag("A split of the NLVR corpus.", "SPLIT_FOLDER")] = None
     split: Annotated[str | None, flag("Of a suite: train, calibration or test.", "NAME")] = None
-    column: Annotated[
-        list[str] | None, flag("Which column of a table holds a field.", "FIELD=COLUMN")
+    columns: Annotated[
+        str | None, flag("A table's own names: question=prompt,answer=label.", "MAPPING")
     ] = None
 
     def settings(self) -> dict[str, Any]:
         """As fields of a `Grid`."""
         paths = [*(self.levels or []), *(self.nlvr or [])]
         where = {"suites": self.suite or [], "levels": paths} if self.suite or paths else {}
-        return where | given(split=self.split, columns=pairs(self.column, "--column"))
+        return where | given(split=self.split, columns=parse_columns(self.columns or ""))
 
     def source(self, **defaults: Any) -> Source:
         """The one place named. `defaults` are `suites` and `split`, for where no flag says."""

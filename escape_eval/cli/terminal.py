@@ -30,6 +30,12 @@ def note(text: object) -> None:
     _write(one_line(text), sys.stderr)
 
 
+def describe(error: BaseException, text: str | None = None) -> str:
+    """An error's message, and the notes added to it on its way up. The last is the outermost."""
+    notes = getattr(error, "__notes__", [])[-1:]
+    return "; ".join([(text or str(error)).rstrip("."), *notes])
+
+
 def complain(kind: str, text: str) -> None:
     if len(text) > _LONGEST_COMPLAINT:
         # The cause tends to come first, and the fix last.

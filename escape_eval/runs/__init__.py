@@ -2,11 +2,13 @@
 
 from escape_eval.runs.config import CalibrationSettings, RunConfig
 from escape_eval.runs.grid import Grid
+from escape_eval.runs.grid_file import read_grid
 from escape_eval.runs.launch import execute
 from escape_eval.runs.reader import Run, read_run, read_runs
 from escape_eval.runs.record import Guarantee, RunRecord
 from escape_eval.runs.resources import Resources
 from escape_eval.runs.summary import Figures, Summary
+from escape_eval.runs.sweep import execute_grid
 
 __all__ = [
     "CalibrationSettings",
@@ -19,6 +21,8 @@ __all__ = [
     "RunRecord",
     "Summary",
     "execute",
+    "execute_grid",
+    "read_grid",
     "read_run",
     "read_runs",
 ]

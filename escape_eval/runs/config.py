@@ -85,14 +85,17 @@ class RunConfig(PlaySettings):
             return self.source.open()
         return self.source.model_copy(update={"size": MAX_EPISODES}).open()
 
-    def planned(self, levels: Sequence[Level]) -> Sequence[int]:
-        """The indices to play, in order. `levels` is what `open_levels` gave."""
+    def planned(self, levels: Sequence[Level], free: Sequence[int] | None = None) -> Sequence[int]:
+        """The indices to play, in order, among the `levels` that `open_levels` gave.
+
+        `free` holds those of a user's own levels that a calibration has left for testing.
+        """
         if self.indices is not None:
             if max(self.indices) >= len(levels):
                 raise LevelError(f"there is no level {max(self.indices)} among {len(levels)}")
             return list(dict.fromkeys(self.indices))[: self.episodes]
         if self.source.suite is None:
-            return range(len(levels))[: self.episodes]
+            return (range(len(levels)) if free is None else free)[: self.episodes]
         return range(self.episodes or len(self.source.open()))
 
     def make_env(self, levels: Sequence[Level]) -> EscapeRoomEnv:

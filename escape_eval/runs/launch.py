@@ -6,13 +6,12 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any
 
-from agents.backends import Usage
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.journal import appending, tidy
 from escape_eval.runs.plan import Plan, earlier_record, make_plan, take_stock
+from escape_eval.runs.player import takes_rule
 from escape_eval.runs.progress import progress_shown
 from escape_eval.runs.reader import Run
 from escape_eval.runs.record import Launch, RunRecord, installed_versions
@@ -42,22 +41,51 @@ def execute(
     folder = Path(folder).expanduser()
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
-        plan = make_plan(config, resources)
+        plan = _prepare(config, resources)
         stack.enter_context(locked(folder))
-        return _play(plan, None, folder, resources, on_episode, progress)
+        earlier = earlier_record(folder, plan.record)
+        if plan.must_calibrate:
+            from escape_eval.runs.stopping import calibrate_first
+
+            if earlier is None:
+                # From here on the folder is this run's.
+                save(folder / RUN_FILE, plan.record)
+            plan = calibrate_first(plan, folder, resources, progress)
+        plan = plan.with_record(launches=earlier.launches if earlier else ())
+        summary = _play(plan, folder, resources, on_episode, progress)
+    if plan.calibration is not None:
+        from escape_eval.runs.stopping import warn_of_drift
+
+        warn_of_drift(plan.calibration, folder)
+    return summary
+
+
+def rehearse(config: RunConfig, folder: Path, resources: Resources) -> None:
+    """Raise what `execute` would raise before its first episode. Nothing is written."""
+    plan = _prepare(config, resources)
+    earlier_record(folder, plan.record)
+    if not plan.must_calibrate:
+        take_stock(folder, plan)
+
+
+def _prepare(config: RunConfig, resources: Resources) -> Plan:
+    if config.calibration is None or not takes_rule(config.agent):
+        return make_plan(config.model_copy(update={"calibration": None}), resources)
+    # Calibration is itself built on runs.
+    from escape_eval.runs.stopping import plan_with_rule
+
+    return plan_with_rule(config, config.calibration, resources)
 
 
 def _play(
     plan: Plan,
-    rule: Any,
     folder: Path,
     resources: Resources,
     on_episode: Listener | None,
     progress: bool,
 ) -> Summary:
-    earlier = earlier_record(folder, plan.record)
     tally, waiting = take_stock(folder, plan)
-    record = plan.record.model_copy(update={"launches": earlier.launches if earlier else ()})
+    record = plan.record
     if not waiting:
         return _wrap_up(folder, record)
     if finished := len(plan.indices) - len(waiting):
@@ -70,8 +98,7 @@ def _play(
     started, before, played = time.monotonic(), resources.budget.usage, 0
 
     def wrap_up() -> Summary:
-        now = resources.budget.usage
-        used = Usage(**{name: getattr(now, name) - count for name, count in before})
+        used = resources.used_since(before)
         seconds = round(time.monotonic() - started, 3)
         ended = launch.model_copy(update={"seconds": seconds, "episodes": played, "usage": used})
         return _wrap_up(folder, _with(record, ended))
@@ -80,7 +107,7 @@ def _play(
         with (
             appending(folder / LOG_FILE) as append,
             progress_shown(tally, len(plan.indices), progress) as advance,
-            closing(resources.play(plan.config, plan.levels, waiting, rule)) as episodes,
+            closing(resources.play(plan.config, plan.levels, waiting, plan.rule)) as episodes,
         ):
             for episode in episodes:
                 append(episode)

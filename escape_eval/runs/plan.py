@@ -1,21 +1,28 @@
 """Find every mistake in a config, and in the folder that it goes to, before any episode."""
 
 import json
+import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from agents.base import Agent
 from agents.catalog import agent_class
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.journal import read_episodes
-from escape_eval.runs.player import build_agent, takes_rule
+from escape_eval.runs.player import build_agent
 from escape_eval.runs.record import RunRecord, describe_levels, differences
 from escape_eval.runs.resources import Resources
 from escape_eval.runs.storage import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, load
 from escape_eval.runs.summary import Tally
-from levels.errors import UserError
+from levels.errors import LevelError, UserError
 from levels.schema import Level
+
+if TYPE_CHECKING:
+    from escape_eval.calibration.schema import Calibration
+
+logger = logging.getLogger("escape_eval")
 
 CALIBRATION_FOLDER = "calibration"
 
@@ -28,32 +35,34 @@ class Plan:
     agent: Agent
     """Built without a stop rule."""
     record: RunRecord
+    rule: Any = None
+    calibration: "Calibration | None" = None
+
+    @property
+    def must_calibrate(self) -> bool:
+        return self.record.rule is not None and self.calibration is None
+
+    def with_record(self, **fields: Any) -> "Plan":
+        return replace(self, record=self.record.model_copy(update=fields))
 
 
 def make_plan(config: RunConfig, resources: Resources) -> Plan:
     """The cheap checks come first: loading a model can mean a download."""
     kind = agent_class(config.agent)
-    if not takes_rule(config.agent):
-        config = config.model_copy(update={"calibration": None})
     levels = config.open_levels()
     indices = config.planned(levels)
-    # A suite's levels are all of one sort, but a user's folder can mix them.
-    for index in indices[:1] if config.source.suite else indices:
-        if not kind.plays_rooms and levels[index].task == "escape":
-            raise UserError(
-                f"{config.agent} answers single questions, and {levels[index].id} is a room "
-                "of several locks; choose another agent or other levels"
-            )
+    _check_levels(config, levels, indices)
     if unknown := sorted(set(config.options) - set(kind.Options.model_fields)):
         known = ", ".join(kind.Options.model_fields) or "none"
         raise UserError(f"{config.agent} has no option {unknown[0]!r}; its options: {known}")
     agent = build_agent(config, resources.backend)
+    options = agent.options.model_dump(mode="json", exclude_defaults=True)
     record = RunRecord(
         version=1,
         config=config,
         planned=len(indices),
         # Tuples become lists, as they will be when the file is read again.
-        agent=json.loads(json.dumps(agent.identity())),
+        agent=json.loads(json.dumps(options | agent.identity())),
         model=config.model and resources.backend(config.model).info,
         captioner=config.captioner and resources.backend(config.captioner).info,
         levels=describe_levels(levels),
@@ -61,21 +70,45 @@ def make_plan(config: RunConfig, resources: Resources) -> Plan:
     return Plan(config, levels, indices, agent, record)
 
 
+def _check_levels(config: RunConfig, levels: Sequence[Level], indices: Sequence[int]) -> None:
+    # A suite's levels are all of one sort, but a user's own can be mixed, or broken.
+    checked = indices[:1] if config.source.suite else indices
+    plays_rooms = agent_class(config.agent).plays_rooms
+    broken: list[str] = []
+    for index in checked:
+        try:
+            level = levels[index]
+        except LevelError as error:
+            broken.append(str(error))
+            continue
+        if level.task == "escape" and not plays_rooms:
+            raise UserError(
+                f"{config.agent} answers single questions, and {level.id} is a room "
+                "of several locks; choose another agent or other levels"
+            )
+    if broken and len(broken) == len(checked):
+        raise LevelError(broken[0])
+    if broken:
+        message = "%d of %d levels cannot be read, and will be logged as errors; the first: %s"
+        logger.warning(message, len(broken), len(checked), broken[0])
+
+
+def has_episodes(folder: Path) -> bool:
+    logs = (folder / LOG_FILE, folder / CALIBRATION_FOLDER / LOG_FILE)
+    return any(log.exists() and log.stat().st_size for log in logs)
+
+
 def earlier_record(folder: Path, record: RunRecord) -> RunRecord | None:
     """The record of the run that this one resumes. Any other run in the folder is refused."""
     if (folder / GRID_FILE).exists():
         raise UserError(f"{folder} holds a grid of runs; choose another folder")
-    log = folder / LOG_FILE
     if not (folder / RUN_FILE).exists():
         for name in (LOG_FILE, SUMMARY_FILE):
             if (folder / name).exists():
                 raise UserError(f"{folder} has a {name} but no {RUN_FILE}; choose another folder")
         return None
     earlier = load(RunRecord, folder / RUN_FILE)
-    if not any(
-        path.exists() and path.stat().st_size
-        for path in (log, folder / CALIBRATION_FOLDER / LOG_FILE)
-    ):
+    if not has_episodes(folder):
         # Nothing was played, as after a mistyped model name, so there is nothing to protect.
         return None
     if changes := list(differences(earlier.identity(), record.identity())):

@@ -17,7 +17,8 @@ Loader = Callable[[ModelSpec], Backend]
 
 
 def takes_rule(agent: str) -> bool:
-    return "rule" in inspect.signature(agent_class(agent)).parameters
+    kinds = agent_class(agent).__mro__
+    return any("rule" in inspect.signature(kind.__init__).parameters for kind in kinds)  # type: ignore[misc]
 
 
 def build_agent(config: RunConfig, load: Loader, rule: Any = None) -> Agent:

@@ -29,9 +29,11 @@ _PLAY_SETTINGS = {"agent", "seed", "image_size", "max_steps", "look_cost", "hint
 
 
 class Guarantee(Frozen):
-    """What a run's stop rule promises: P(it commits a wrong answer) <= alpha, if `holds`."""
+    """What a run's stop rule promises."""
 
     holds: bool
+    claim: str = ""
+    """The promise in words, such as "P(wrong commit) <= 0.1"."""
     alpha: float | None = None
     rooms: int = 0
     """How many rooms it was calibrated on."""

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from agents.backends import Backend, Budget, ModelSpec, load_backend
+from agents.backends import Backend, Budget, ModelSpec, Usage, load_backend
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.player import Player
@@ -68,6 +68,10 @@ class Resources:
         backend = cluster.describe(spec) if cluster else load_backend(spec, budget=self.budget)
         self._loaded.append((spec, backend))
         return backend
+
+    def used_since(self, before: Usage) -> Usage:
+        now = self.budget.usage
+        return Usage(**{name: getattr(now, name) - count for name, count in before})
 
     def keep_only(self, specs: Iterable[ModelSpec]) -> None:
         """Let go of the other models, and so of their memory."""

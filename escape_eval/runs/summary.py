@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal
 
+from escape_env.diagnosis import diagnose
+from escape_env.metrics import Consistency, VariantResult, variant_consistency
 from escape_eval.log import Episode
 from escape_eval.runs.record import Guarantee, RunRecord
 from levels.frozen import Frozen
@@ -20,6 +22,8 @@ class Figures(Frozen):
     mean_images: float | None
     unparsed_rate: float | None
     outcomes: dict[str, int]
+    diagnoses: dict[str, int]
+    """How many episodes show each."""
     commits: int
     """Episodes in which a stop rule chose to answer."""
     wrong_commits: int
@@ -41,6 +45,8 @@ class Summary(Figures):
     """Whether every planned episode finished."""
     guarantee: Guarantee | None
     tasks: dict[str, Figures]
+    consistency: Consistency | None
+    """None unless some room was played in several variants."""
 
 
 class Tally:
@@ -49,6 +55,7 @@ class Tally:
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
         self._outcomes: Counter[str] = Counter()
+        self._diagnoses: Counter[str] = Counter()
         self._score = 0.0
 
     def add(self, episode: Episode) -> None:
@@ -63,6 +70,7 @@ class Tally:
         reasons = {reason for reason, _ in _answers(episode)}
         self._score += episode.score
         self._outcomes[str(episode.outcome)] += 1
+        self._diagnoses.update(_diagnoses(episode))
         self._counts.update(
             episodes=1,
             strict=episode.strict,
@@ -90,6 +98,7 @@ class Tally:
             mean_images=mean(counts["images"]),
             unparsed_rate=mean(self._outcomes["unparsed"]),
             outcomes=dict(sorted(self._outcomes.items())),
+            diagnoses=dict(sorted(self._diagnoses.items())),
             wrong_commit_rate=mean(counts["wrong_commits"]) if counts["ruled"] else None,
             wrong_given_commit=mean(counts["wrong_commits"], "commits"),
         )
@@ -98,9 +107,12 @@ class Tally:
 def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
     total = Tally()
     tasks: defaultdict[str, Tally] = defaultdict(Tally)
+    variants = []
     for episode in episodes:
         total.add(episode)
         tasks[episode.task].add(episode)
+        if episode.error is None and (variant := episode.tags.get("variant")):
+            variants.append(VariantResult(episode.family, variant, episode.score, episode.strict))
     figures = total.figures()
     return Summary(
         **dict(figures),
@@ -109,7 +121,16 @@ def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
         complete=figures.episodes >= record.planned,
         guarantee=record.guarantee,
         tasks={task: tasks[task].figures() for task in sorted(tasks)},
+        consistency=variant_consistency(variants),
     )
+
+
+def _diagnoses(episode: Episode) -> set[str]:
+    locks = {lock.name: lock for lock in episode.locks}
+    looks = None if episode.task == "escape" else episode.looks
+    return {
+        name for tried in episode.attempts for name in diagnose(locks[tried.lock], tried, looks)
+    }
 
 
 def _answers(episode: Episode) -> set[tuple[str | None, int]]:

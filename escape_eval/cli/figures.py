@@ -1,0 +1,48 @@
+"""Runs' figures as terminal text."""
+
+from collections.abc import Mapping
+
+from escape_eval.cli.terminal import one_line, say
+from escape_eval.runs import Figures, Summary
+
+_HEADER = ("episodes", "errors", "score", "strict", "looks", "unparsed")
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
+
+
+def show_table(title: str, rows: Mapping[str, Figures]) -> None:
+    lines = [(title, *_HEADER), *((one_line(name), *_cells(row)) for name, row in rows.items())]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for name, *cells in lines:
+        say("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]))
+
+
+def show_summary(summary: Summary) -> None:
+    tasks = summary.tasks
+    show_table("task", tasks if len(tasks) == 1 else {**tasks, "all": summary})
+    if line := stop_rule_line(summary):
+        say(line)
+
+
+def stop_rule_line(summary: Summary) -> str | None:
+    """The bound never appears without the errors that it does not cover."""
+    promise = summary.guarantee
+    if promise is None or not summary.episodes:
+        return None
+    claim = (
+        f"Guaranteed: {promise.claim}."
+        if promise.holds
+        else f"Not guaranteed: {one_line('; '.join(promise.caveats))}."
+    )
+    return (
+        f"Wrong commits: {summary.wrong_commits} of {summary.episodes} episodes. "
+        f"P(wrong | commit): {number(summary.wrong_given_commit)} over {summary.commits} commits. "
+        f"Forced answers: {summary.forced}, of which {summary.forced_errors} wrong.\n{claim}"
+    )
+
+
+def _cells(row: Figures) -> list[str]:
+    means = [number(row.score), number(row.strict), number(row.mean_looks, 2)]
+    return [str(row.episodes), str(row.errors), *means, number(row.unparsed_rate)]

@@ -1,0 +1,99 @@
+"""`escape run`."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from agents.backends import BudgetSpent
+from escape_eval.cli.figures import show_summary, show_table, stop_rule_line
+from escape_eval.cli.options import CellFlags, WorkFlags, flag, given, with_flags
+from escape_eval.cli.terminal import complain, describe, note, say
+from escape_eval.runs import Summary, execute, execute_grid, read_grid
+
+HAD_ERRORS, BUDGET_SPENT = 1, 3
+
+
+@dataclass
+class RuleFlags:
+    file: Annotated[
+        str | None,
+        flag(
+            "From `escape calibrate`. [default: calibrate first, into --out]",
+            "FILE",
+            "--calibration",
+        ),
+    ] = None
+    rooms: Annotated[
+        int | None,
+        flag(
+            "Rooms to calibrate on first. [default: 39, or what alpha needs]",
+            "N",
+            "--calibration-rooms",
+        ),
+    ] = None
+    alpha: Annotated[float | None, flag("The bound on wrong commits. [default: 0.1]", "P")] = None
+    rule: Annotated[str | None, flag("The kind of stop rule. [default: episode]", "NAME")] = None
+    score: Annotated[str | None, flag("The confidence score that the rule reads.", "NAME")] = None
+    delta: Annotated[float | None, flag("For beta and learn-then-test. [default: 0.1]", "P")] = None
+    allow_shift: Annotated[
+        bool | None,
+        flag(
+            "Accept a calibration that does not match, and lose the guarantee.",
+            None,
+            "--allow-shift",
+        ),
+    ] = None
+
+
+@with_flags
+def command(
+    config: Annotated[
+        Path | None, typer.Argument(help="A TOML file. Flags override it.", metavar="CONFIG")
+    ] = None,
+    *,
+    out: Annotated[Path, flag("The run's folder.", "DIR")],
+    episodes: Annotated[int | None, flag("Play the first N levels. [default: all]", "N")] = None,
+    preset: Annotated[
+        str | None, flag("The agents of a table of the paper: table1 to table5.", "NAME")
+    ] = None,
+    cell: CellFlags,
+    hints: Annotated[bool | None, flag("Let the agent ask for hints.", None, "--hints")] = None,
+    stopping: RuleFlags,
+    work: WorkFlags,
+) -> None:
+    """Play an agent on levels, and log each episode. The same command resumes a stopped run.
+
+    Repeat --agent, --model, --captioner, --suite or --levels for a grid of runs.
+
+    Exit status: 0 complete, 1 some episodes failed, 2 a mistake, 3 budget spent, 130 interrupted.
+    """
+    base: dict[str, Any] = dict(read_grid(config)) if config else {}
+    base |= given(episodes=episodes, preset=preset, hints=hints)
+    base["calibration"] = dict(base.get("calibration", {})) | given(**asdict(stopping))
+    cells = cell.grid(base).cells()
+    try:
+        with work.resources() as resources:
+            if len(cells) == 1:
+                summaries = {"": execute(cells[0], out, resources, progress=True)}
+            else:
+                summaries = execute_grid(cells, out, resources, progress=True)
+    except BudgetSpent as spent:
+        complain("stopped", describe(spent))
+        raise typer.Exit(BUDGET_SPENT) from spent
+    _show(summaries)
+    note(f"saved in {out}")
+    if errors := sum(summary.errors for summary in summaries.values()):
+        complain("error", f"{errors} of the episodes failed; the same command tries them again")
+        raise typer.Exit(HAD_ERRORS)
+
+
+def _show(summaries: dict[str, Summary]) -> None:
+    if len(summaries) == 1:
+        show_summary(*summaries.values())
+        return
+    show_table("run", summaries)
+    for name, summary in summaries.items():
+        if line := stop_rule_line(summary):
+            say(f"\n{name}\n{line}")

@@ -1,0 +1,92 @@
+"""What runs inside a Ray actor."""
+
+import logging
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from agents.backends import Budget, BudgetSpent, ModelError, ModelSpec, Usage
+from escape_eval.runs.config import RunConfig
+from escape_eval.runs.player import Player
+from escape_eval.runs.resources import Resources
+from levels.errors import UserError
+
+
+class Answer(NamedTuple):
+    value: Any
+    """A result or an error. Ray would wrap a raised error, and put a traceback in its message."""
+    usage: Usage
+    warnings: list[str]
+
+
+class Ledger(Budget):
+    """The one budget of a cluster, as an actor."""
+
+    def try_reserve(self, calls: int) -> BudgetSpent | None:
+        try:
+            self.reserve(calls)
+        except BudgetSpent as spent:
+            return spent
+        return None
+
+
+class _SharedBudget(Budget):
+    """Counts a worker's own use, and asks the ledger before each call."""
+
+    def __init__(self, ledger: Any) -> None:
+        import ray
+
+        super().__init__()
+        self._ledger, self._get = ledger, ray.get
+
+    def reserve(self, calls: int) -> None:
+        if spent := self._get(self._ledger.try_reserve.remote(calls)):
+            raise spent
+        super().reserve(calls)
+
+    def record(self, usage: Usage) -> None:
+        self._get(self._ledger.record.remote(usage))
+        super().record(usage)
+
+
+class _Collector(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+class Worker:
+    """Keeps its models loaded from one run to the next."""
+
+    def __init__(self, folder: str, ledger: Any) -> None:
+        # Relative paths and `module:Class` names mean what they mean to the user.
+        with suppress(OSError):
+            os.chdir(folder)
+        self._resources = Resources(budget=Budget() if ledger is None else _SharedBudget(ledger))
+        self._collector = _Collector()
+        logging.getLogger("agents").addHandler(self._collector)
+
+    def describe(self, spec: ModelSpec) -> Answer:
+        return self._answer(lambda: self._resources.backend(spec).info)
+
+    def prepare(self, config: RunConfig, rule: Any) -> Answer:
+        def build() -> None:
+            self._player = Player(config, config.open_levels(), self._resources.backend, rule)
+
+        return self._answer(build)
+
+    def play(self, index: int) -> Answer:
+        return self._answer(lambda: self._player.play(index))
+
+    def _answer(self, work: Callable[[], Any]) -> Answer:
+        before = self._resources.budget.usage
+        try:
+            value = work()
+        except (UserError, ModelError) as error:
+            value = error
+        warnings, self._collector.messages = self._collector.messages, []
+        return Answer(value, self._resources.used_since(before), warnings)
