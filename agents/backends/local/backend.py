@@ -87,11 +87,13 @@ class LocalBackend(Backend):
     def generate(
         self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding
     ) -> list[Reply]:
+        self._files.check_input(context)
         return self._loaded().generate(context, prompts, decoding) if prompts else []
 
     def score(
         self, context: Sequence[Part], prompts: Sequence[str], continuations: Sequence[str]
     ) -> list[list[float]]:
+        self._files.check_input(context)
         if not prompts or not continuations:
             return [[] for _ in prompts]
         return self._loaded().score(context, prompts, continuations)

@@ -11,7 +11,7 @@ from agents.backends.base import ContextOverflow, Decoding, ModelError, Part, Re
 from agents.backends.local import replies, sampling
 from agents.backends.local.files import ModelFiles, first_line
 from agents.backends.local.inputs import ChatInputs, Request
-from agents.backends.local.loading import load_model, loading, merge_adapter, pick_device
+from agents.backends.local.loading import add_adapter, load_model, loading, pick_device
 from agents.backends.local.packed import PackedDecoder, can_pack
 from agents.backends.local.plain import PlainReader
 from agents.backends.local.prepack import can_prepack, prepack
@@ -38,12 +38,12 @@ class Engine:
         model = load_model(files, pick_device(device), dtype)
         vision_identity = files.revision
         if adapter is not None:
-            model, tensors = merge_adapter(model, adapter[0])
+            tensors = add_adapter(model, adapter[0])
             if any("text_model" not in name and "lm_head" not in name for name in tensors):
                 vision_identity += f"+{adapter[1]}"
         batch = batch_size or (_GPU_BATCH if model.device.type == "cuda" else 1)
         in_family = model.config.model_type in FAMILY
-        tuned = share_prefix and can_pack(model.config) and (in_family or not files.sees_images)
+        tuned = share_prefix and can_pack(model) and (in_family or not files.sees_images)
         if tuned and can_prepack(model):
             prepack(model.model)
             vision_identity += "+prepacked"  # It rounds differently.

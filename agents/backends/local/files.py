@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agents.backends.base import FatalModelError
+from agents.backends.base import FatalModelError, Part, Unsupported
 
 _SMALL_FILES = ["*.json", "*.jinja", "*.model", "merges.txt", "vocab.txt"]
 _TOKENIZER_FILES = ["tokenizer.json", "tokenizer.model", "vocab.json", "vocab.txt"]
@@ -20,6 +20,10 @@ class ModelFiles:
     revision: str
     sees_images: bool
     chat_template: str
+
+    def check_input(self, context: Sequence[Part]) -> None:
+        if not self.sees_images and not all(isinstance(part, str) for part in context):
+            raise Unsupported(f"{self.name} is a text-only model and was given images")
 
 
 def first_line(error: BaseException) -> str:
@@ -49,7 +53,8 @@ def hash_adapter(folder: Path) -> str:
         for path in files:
             if not path.is_file():
                 raise ValueError(f"it has no {path.name}")
-        _read_json(files[0])
+        if _read_json(files[0]).get("peft_type") != "LORA":
+            raise ValueError("it is not a LoRA adapter")
         _check_tensors(files[1])
         return _hash_files(files)
     except (OSError, ValueError) as error:

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from PIL import Image
 
-from agents.backends.base import ImagePart, Part, Unsupported
+from agents.backends.base import ImagePart, Part
 from agents.backends.local.files import ModelFiles
 from agents.backends.local.loading import loading
 from agents.backends.local.vision import ImageEncoder
@@ -69,8 +69,7 @@ class ChatInputs:
 
     def request(self, context: Sequence[Part], prompt: str) -> Request:
         images = [part for part in context if isinstance(part, ImagePart)]
-        if images and not self._files.sees_images:
-            raise Unsupported(f"{self._files.name} is a text-only model and was given images")
+        self._files.check_input(context)
         text = self._render([*context, prompt])
         if not images:
             return Request(self._encode(text))

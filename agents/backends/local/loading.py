@@ -1,5 +1,6 @@
 """Load weights, quietly, onto the best device."""
 
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,9 @@ import torch
 
 from agents.backends.base import FatalModelError
 from agents.backends.local.files import ModelFiles, first_line
+
+# While it loads, transformers changes settings of the whole process, such as the default dtype.
+_LOADING = threading.RLock()
 
 
 def pick_device(device: str | None) -> torch.device:
@@ -33,10 +37,10 @@ def default_dtype(device: torch.device) -> str:
 @contextmanager
 def loading(what: str) -> Iterator[None]:
     """Keep transformers off the terminal, and turn whatever it raises into one clear error."""
-    from transformers.utils import logging
+    with _LOADING, warnings.catch_warnings(action="ignore"):
+        from transformers.utils import logging
 
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    with warnings.catch_warnings(action="ignore"):
+        verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
         logging.set_verbosity(logging.CRITICAL)
         logging.disable_progress_bar()
         try:
@@ -44,7 +48,10 @@ def loading(what: str) -> Iterator[None]:
         except FatalModelError:
             raise
         except Exception as error:
-            raise FatalModelError(f"Cannot load {what}: {first_line(error)}") from error
+            cause = first_line(error)
+            if "trust_remote_code" in str(error):
+                cause = "it needs code of its own, which is never run"
+            raise FatalModelError(f"Cannot load {what}: {cause}") from error
         finally:
             logging.set_verbosity(verbosity)
             if bars:
@@ -68,8 +75,11 @@ def load_model(files: ModelFiles, device: torch.device, dtype: str) -> Any:
         return model.to(device).eval()
 
 
-def merge_adapter(model: Any, folder: Path) -> tuple[Any, list[str]]:
-    """Fold a LoRA adapter into the weights. Also gives the names of the tensors it holds."""
+def add_adapter(model: Any, folder: Path) -> list[str]:
+    """Put a LoRA adapter's layers into the model, and give the names of its tensors.
+
+    It is not merged: 16-bit weights would round small changes away.
+    """
     with loading(f"the adapter {folder}"):
         from peft import PeftModel, get_peft_model_state_dict
         from safetensors import safe_open
@@ -81,4 +91,5 @@ def merge_adapter(model: Any, folder: Path) -> tuple[Any, list[str]]:
         wanted = set(get_peft_model_state_dict(tuned, save_embedding_layers=False))
         if missing := wanted - set(names):
             raise ValueError(f"it was made for another model (it lacks {min(missing)})")
-        return tuned.merge_and_unload().eval(), names
+        model.eval()
+        return names

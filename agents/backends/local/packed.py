@@ -21,10 +21,11 @@ _ATTENTION = "escape_packed"
 _EXACT_LOGITS = 32
 
 
-def can_pack(config: Any) -> bool:
-    text = config.get_text_config()
+def can_pack(model: Any) -> bool:
+    text = model.config.get_text_config()
     return (
         text.model_type in _DECODERS
+        and type(model.get_output_embeddings()) is torch.nn.Linear
         and not getattr(text, "sliding_window", None)
         and text.rope_parameters.get("rope_type", "default") in _ROPES
     )

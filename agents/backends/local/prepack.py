@@ -38,10 +38,14 @@ def can_prepack(model: Any) -> bool:
 
 def prepack(module: torch.nn.Module) -> None:
     """Replace every linear layer inside the module. It can no longer be trained or saved."""
-    if type(getattr(module, "activation_fn", None)).__name__ == "GELUTanh":
+    activation = type(getattr(module, "activation_fn", None)).__name__
+    if activation == "GELUTanh" and type(getattr(module, "fc1", None)) is torch.nn.Linear:
         module.fc1 = PrepackedLinear(module.fc1, gelu=True)
         module.activation_fn = torch.nn.Identity()
     for name, child in module.named_children():
+        # peft reads the weights of an adapter's own layers, and for DoRA those of the base too.
+        if hasattr(module, "base_layer") and (name != "base_layer" or module.lora_variant):
+            continue
         if type(child) is torch.nn.Linear:
             setattr(module, name, PrepackedLinear(child))
         else:
