@@ -27,11 +27,14 @@ class Mark:
 def score_reply(reply: str, question: Question, solution: Solution) -> Mark:
     """Mark a free-form reply against the best of a question's solutions."""
     reading = read_answer(reply, question)
+    answers = [answer for answer in (solution.answer, *solution.other_answers) if answer]
+    # A user's answer may be any phrase, even "I do not know". Said alone, it always counts.
+    if reply.strip(" .\n").casefold() in map(str.casefold, answers):
+        return Mark(1.0, 1, reading.value if reading else canonical_code(reply))
     if reading is None:
         return Mark(0.0, 0, None)
     keyed = question.task in KEYED_TASKS
     exact = read_password(reply, question) if keyed else reading
-    answers = [answer for answer in (solution.answer, *solution.other_answers) if answer]
     if exact and any(_same(exact.value, answer, question) for answer in answers):
         return Mark(1.0, 1, reading.value)
     if not keyed:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from escape_env.answers import cues
 from escape_env.answers.cues import Candidate
-from escape_env.answers.text import plain
+from escape_env.answers.text import UNSPACED, plain
 from escape_env.answers.words import ORDINALS
 from levels.question import LETTERS, Question
 
@@ -15,13 +15,15 @@ _NOT_A_NOUN = re.compile(
     r" (?:is|was|has|and|or|nor|because|since|as|fits|matches|shows|completes|continues|would|does"
     r"|seems|looks|should|must|with|but|follows|contains|adds|keeps)\b"
 )
+_LETTER = rf"[^\W{UNSPACED}]"
 _CALLED_OPTION = re.compile(r"(?:option|choice|letter) ?\Z|[(\[]\Z", re.I)
 _NOT_AN_OPTION = re.compile(r"(?:scene|step|view|row|column) ?\Z", re.I)
 _TRUTH = re.compile(
-    r"\b(?:(?P<negated>(?:not|isn't|never) (?:(?:entirely|quite|be|actually) )?)?"
+    r"\b(?:(?P<negated>(?:not|cannot|\w{2,6}n't|never) (?:(?:entirely|quite|be|actually) )?)?"
     r"(?P<word>true|false|untrue|correct|incorrect|accurate|inaccurate)|(?P<reply>yes|no))\b",
     re.I,
 )
+_CLAUSE = re.compile(r" (?:there|it|the|they|that|this|because)\b", re.I)
 _ABOUT_STATEMENT = re.compile(
     r"(?:\A\s*|\b(?:statement|sentence|claim|it|that|this)(?: is|'s)? |[:>] ?)\Z", re.I
 )
@@ -40,7 +42,7 @@ def find_options(text: str, question: Question) -> Iterator[Candidate]:
     if not names:
         return
     spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    pattern = rf"(?:(?<=option)|(?<![\w'])(?<!\w[-.]))(?:{spellings})(?!\w|['.-]\w)"
+    pattern = rf"(?:(?<=option)|(?<!{_LETTER})(?<!\w['.-]))(?:{spellings})(?!{_LETTER}|['.-]\w)"
     for found in re.finditer(pattern, text, re.I):
         lead = cues.before(text, found.start())
         if found[0].lower() in names and not _NOT_AN_OPTION.search(lead):
@@ -72,6 +74,8 @@ def find_truth(text: str, question: Question) -> Iterator[Candidate]:
             about = _ABOUT_STATEMENT.search(cues.before(text, found.start()))
             if not about or not cues.ends_clause(text, found.end()):
                 continue
-        yield Candidate("true" if holds else "false", *found.span(), weak=word == "no")
+        # "No square is blue" counts squares, and "No there is one" answers.
+        counts = word == "no" and not _CLAUSE.match(text, found.end())
+        yield Candidate("true" if holds else "false", *found.span(), weak=counts)
     if number := re.fullmatch(r"\s*+(?:answer: ?|<ans>)?([01])(?:\.|</ans>)?\s*+", text, re.I):
         yield Candidate("true" if number[1] == "1" else "false", *number.span(1))

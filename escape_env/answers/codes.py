@@ -2,33 +2,44 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from escape_env.answers import cues
-from escape_env.answers.cues import Candidate, Rank
-from escape_env.answers.text import blank, plain
-from escape_env.answers.words import NUMBERS, ORDINARY
+from escape_env.answers.cues import Candidate
+from escape_env.answers.text import UNSPACED, blank, plain
+from escape_env.answers.words import NO_ANSWER, NUMBERS, ORDINALS, ORDINARY
 from levels.question import DIGITS, LETTERS, Question
 
+Run = list[re.Match[str]]
+
+_LONGEST = 64
 _SPELLED = {word: str(digit) for digit, word in enumerate(NUMBERS[:10])}
-_TOKEN = re.compile(r"[^\W_]++(?:'[a-z]{1,2}\b)?")
+_LINKS = ("and", "then", "followed", "by", "finally")
+_TOKEN = re.compile(rf"[{UNSPACED}]++|[^\W_{UNSPACED}]++(?:'[a-z]{{1,2}}\b)?")
 _GAP = re.compile(
-    r"""["')\]]? {0,2}(?:-{0,2}>|=>|[-,;.:/|<→⇒➔➜·])? {0,2}"""
-    r"""(?:(?:and |then |followed by |finally ){1,2})?["'(\[]?"""
-    r"| {0,2}\n {0,4}(?:[-•] )?"
+    r"""["')\]]? *+(?:-{0,2}>|=>|[-,;.:/|<→⇒➔➜·])?\s*+(?:[-•] )? *+"""
+    r"""(?:(?:and|then|followed by|finally),? ){0,2} *+["'(\[]?"""
 )
 _NOT_A_CODE = re.compile(
     r"\b(?:scene|view|image|picture|photo|step|clue|position|slot|row|column)s?[ _#-]{0,2}"
-    r"\d{1,2}\b(?:(?:,| and|, and| or) \d{1,2}\b(?![-,] ?\d)){0,1}"
-    rf"|\b(?:\d{{1,2}}|{'|'.join(NUMBERS)})[- ](?:digit|letter|character|symbol|number)s?\b"
+    r"\d{1,2}\b(?:(?:,| and|, and| or) \d{1,2}\b(?![-,] ?\d))?"
+    rf"|\b(?:\d{{1,2}}|{'|'.join(NUMBERS)})[- ](?:digit|letter|character|symbol|number|place)s?\b"
     r"|\b\d{1,3}(?:st|nd|rd|th)\b|\b\d{1,3}(?:\.\d{1,4})? ?%|</?\w{1,10}(?<!ans)(?<!answer)>"
-    r"|\bconfidence\"?:? ?[\d.]{1,6}|\b[A-Z] (?:to|through) [A-Z]\b",
+    r"|\bconfidence\"?:? ?[\d.]{1,6}|\b[A-Z] (?:to|through) [A-Z]\b|\bn/a\b(?!/)"
+    # A code with a gap in it, such as 25?6.
+    r"|\b\d{1,9}(?:(?:[?_]{1,9}\d{1,9}){1,9}|\?\?)",
     re.I,
 )
 _LIST_NUMBER = re.compile(r"^ {0,4}\d{1,2}[.)] (?=\S)", re.M)
+_ASIDE = re.compile(r"(?<=\b\w) \((?!or |not )[a-z ]{3,20}\)")
+_PLACE = re.compile(
+    rf"\b(?:the )?(?:({'|'.join(ORDINALS)})|(\d)(?:st|nd|rd|th)|(?:position|digit) (\d)(?=:))"
+    r"(?: (?:digit|letter|number))?(?::| is)? (?=\w\b)",
+    re.I,
+)
 _LABEL = re.compile(r"\b[a-z]{3,10} (?=[A-Z]\b)", re.I)
-_TEMPLATE = re.compile(r"X{3,}|N{3,}|ANS|BOXED")
+_TEMPLATE = re.compile(r"X{4,}|N{4,}|BOXED|ANS")
 _PHRASE = re.compile(r"""[^\s.!?:="'<>{}()\[\]](?:->|[^\n.!?:="<{}()\[\]])*+""")
-_LONGEST = 64
 
 
 def canonical_code(answer: str) -> str:
@@ -37,31 +48,56 @@ def canonical_code(answer: str) -> str:
     return re.sub(r"[\W_]", "", text) or re.sub(r"[\s,]", "", text) or answer
 
 
-def find_codes(text: str, question: Question) -> Iterator[Candidate]:
-    text = _LIST_NUMBER.sub(lambda found: "- ".rjust(len(found[0]))[-4:].ljust(len(found[0])), text)
-    text = _NOT_A_CODE.sub(lambda found: "~" * len(found[0]), text)
-    text = blank(text, re.compile(r"</?ans(?:wer)?>"))
-    taken = bytearray(len(text))
-    if not question.alphabet.isalnum():
-        for phrase in _phrases(text, question):
-            taken[phrase.start : phrase.end] = b"\1" * (phrase.end - phrase.start)
-            yield phrase
+def find_codes(text: str, question: Question) -> list[Candidate]:
+    text = _codes_only(text)
+    found = [] if question.alphabet.isalnum() else list(_phrases(text, question))
+    taken = {place for phrase in found for place in range(phrase.start, phrase.end)}
     for run in _runs(text, question):
-        if not taken[run[0].start()] and (candidate := _candidate(run, question)):
-            yield candidate
+        candidate = None if run[0].start() in taken else _candidate(run, question)
+        if candidate and (not candidate.weak or _word_counts(text, candidate, found)):
+            found.append(candidate)
+    if any(candidate.fits and not candidate.value.isalpha() for candidate in found):
+        # Beside a number, a word in capitals is more likely a sign on the wall.
+        return [
+            replace(c, fits=False) if c.value.isalpha() and not cues.is_named(text, c.start) else c
+            for c in found
+        ]
+    return found
+
+
+def _codes_only(text: str) -> str:
+    """Hide numbering, labels and counts. The rest keeps its place."""
+    places = [
+        ORDINALS.index(place[1].lower()) + 1 if place[1] else int(place[2] or place[3])
+        for place in _PLACE.finditer(text)
+    ]
+    if len(places) > 2 and places == list(range(1, len(places) + 1)):
+        text = blank(text, _PLACE, " ")
+    text = blank(blank(text, _LIST_NUMBER, " "), _ASIDE, " ")
+    return _NOT_A_CODE.sub(lambda found: "~" * len(found[0]), text)
+
+
+def _word_counts(text: str, word: Candidate, earlier: list[Candidate]) -> bool:
+    """An ordinary word is a code only if it is called one, or is the whole reply."""
+    if earlier and earlier[-1].weak and cues.joined_by_or(text, earlier[-1].end, word.start):
+        return True
+    named = cues.ends_clause(text, word.end) and cues.is_named(text, word.start)
+    return named or _is_alone(text, word.start, word.end)
+
+
+def _is_alone(text: str, start: int, end: int) -> bool:
+    return len(text) < 8 * _LONGEST and not (text[:start] + text[end:]).strip(" .!\n\"'")
 
 
 def _symbols(token: str) -> str:
     return _SPELLED.get(token.lower(), token.upper())
 
 
-def _runs(text: str, question: Question) -> Iterator[list[re.Match[str]]]:
+def _runs(text: str, question: Question) -> Iterator[Run]:
     """Tokens, with those that spell out one code ("2-5-3-6", "B, C, D, A") kept together."""
-    run: list[re.Match[str]] = []
+    run: Run = []
     for token in _TOKEN.finditer(text):
-        if run and token[0].lower() in ("and", "then", "followed", "by", "finally"):
-            continue
-        if run and _is_label(text, token, run[-1]):
+        if run and (token[0].lower() in _LINKS or _is_label(text, token, run[-1])):
             continue
         if run and not _extends(text, run, token, question):
             yield run
@@ -77,58 +113,63 @@ def _is_label(text: str, token: re.Match[str], last: re.Match[str]) -> bool:
     return bool(label and cues.before(text, last.start()).lower().endswith(label[0].lower()))
 
 
-def _extends(text: str, run: list[re.Match[str]], token: re.Match[str], question: Question) -> bool:
+def _extends(text: str, run: Run, token: re.Match[str], question: Question) -> bool:
     last, new = _symbols(run[-1][0]), _symbols(token[0])
     gap = text[run[-1].end() : token.start()]
+    if len(gap) > _LONGEST:
+        return False
     if len(last) == len(new) == 1:
         if last.isdigit() != new.isdigit() and question.alphabet in (DIGITS, LETTERS):
             return False
-        # The article in "B, C, D, A, a guess", and the pronoun in "I".
-        if token[0] in "aI" and re.match(r" [a-z]{2,}", text[token.end() : token.end() + 3]):
-            return run[-1][0].islower() and token[0] == "a"
-        if gap == ". " and len(run) > 1 and text[run[-2].end()] != ".":
+        if len(run) > 1 and _starts_prose(text, run, token):
             return False
         return bool(_GAP.fullmatch(_LABEL.sub("", gap + token[0])[: -len(token[0])]))
-    # Groups, as in "25 36", "12:30" and "2,536".
-    if not (run[-1][0].isdigit() and token[0].isdigit() and gap in (" ", "-", ":", ",", ".")):
+    if not (run[-1][0].isdigit() and token[0].isdigit()):
         return False
+    if question.task == "sequence" and max(len(last), len(new)) == 2:
+        return bool(_GAP.fullmatch(gap))
+    # Groups, as in "25 36", "12:30" and "2,536".
     size = sum(len(part[0]) for part in run[-_LONGEST:]) + len(new)
-    return size <= question.length if question.length else max(len(last), len(new)) <= 3
+    short = size <= question.length if question.length else max(len(last), len(new)) <= 3
+    return short and gap in (" ", "-", ":", ",", ".")
 
 
-def _candidate(run: list[re.Match[str]], question: Question) -> Candidate | None:
-    value, first = "".join(_symbols(token[0]) for token in run), run[0][0]
-    allowed = set(question.alphabet.upper())
+def _starts_prose(text: str, run: Run, token: re.Match[str]) -> bool:
+    """The last symbol of "B, C, D, A. A is last", and the words "a", "I" and "one"."""
+    gap, usual = text[run[-1].end() : token.start()], text[run[-2].end() : run[-1].start()]
+    if any(mark in gap and mark not in usual for mark in (".", "\n")):
+        return True
+    unlike = (token[0][1:] == "") != (run[-1][0][1:] == "") or token[0].islower() != run[-1][0].islower()
+    wordy = re.match(r" [a-z]{2}", text[token.end() : token.end() + 3])
+    return bool(wordy) and (unlike or (token[0] == "I" and gap != usual))
+
+
+def _candidate(run: Run, question: Question) -> Candidate | None:
+    word = run[0][0] if len(run) == 1 and run[0][0].isalpha() else ""
+    value = word.upper() or "".join(_symbols(token[0]) for token in run)
     if len(value) > _LONGEST or "'" in value or _TEMPLATE.fullmatch(value):
         return None
+    allowed = set(question.alphabet.upper())
+    fits = len(value) == question.length if question.length else len(value) > 1
     weak = False
-    if len(run) == 1 and first.isalpha():
+    if word:
+        everyday = word.lower() in ORDINARY or word.lower() in _SPELLED
+        if everyday and not word.isupper():
+            return None
+        if word.lower() in NO_ANSWER and len(value) != question.length:
+            return None
         shuffled = len(value) > 3 and "".join(sorted(value)) == LETTERS[: len(value)]
-        if first.lower() in ORDINARY and not (first.isupper() and _could_be(value, question)):
-            return None
-        if first.lower() in _SPELLED and not value.isdigit():
-            return None
-        weak = not shuffled and (not first.isupper() or len(value) == 1 or not allowed)
-        weak = weak or first.lower() in ORDINARY
+        # Short capitals, such as USB, stand out only when the lock takes that many letters.
+        shouted = word.isupper() and len(word) > (1 if allowed and fits else 3)
+        weak = everyday or not (shuffled or shouted)
     if allowed and not set(value) <= allowed:
         # A slip such as "BCDE" is a wrong answer, but a word is no answer to a keypad of digits.
         if weak or value.isdigit() != question.alphabet.isdigit():
             return None
-        return Candidate(value, run[0].start(), run[-1].end(), fits=False)
-    fits = len(value) == question.length if question.length else len(value) > 1
+        fits = False
     if weak and question.length and not fits:
         return None
-    return Candidate(value, run[0].start(), run[-1].end(), fits, weak and not _shouted(first))
-
-
-def _could_be(value: str, question: Question) -> bool:
-    """An everyday word in capitals is a code only if the lock would take it."""
-    return len(value) == question.length
-
-
-def _shouted(token: str) -> bool:
-    """Capitals that cannot be prose or an abbreviation such as USB."""
-    return token.isupper() and len(token) > 3 and token.lower() not in ORDINARY
+    return Candidate(value, run[0].start(), run[-1].end(), fits, weak)
 
 
 def _phrases(text: str, question: Question) -> Iterator[Candidate]:
@@ -139,15 +180,14 @@ def _phrases(text: str, question: Question) -> Iterator[Candidate]:
         phrase = text[start : found.end()].rstrip(" ',")
         if not phrase or len(phrase) > 2 * _LONGEST or "~" in phrase:
             continue
-        words = [word for word in _TOKEN.findall(phrase.lower()) if word not in ("and", "then")]
+        words = [word for word in _TOKEN.findall(phrase.lower()) if word not in _LINKS]
         if words:
-            wordy = len(words) > 1 and all(len(_symbols(word)) > 1 for word in words)
-            if not wordy or not all(w.isalpha() and w not in ORDINARY for w in words):
+            wordy = all(w.isalpha() and len(_symbols(w)) > 1 and w not in ORDINARY for w in words)
+            # "ABCD -> BCDA" is two orders.
+            if not wordy or len({"".join(sorted(word)) for word in words}) < 2:
                 continue
         elif phrase.isascii() and not set(phrase) <= set(question.alphabet):
             continue
-        span = (start, start + len(phrase))
-        value = canonical_code("".join(words) or phrase)
-        alone = len(text) < 4 * _LONGEST and text.strip(" .\n") == phrase
-        if len(value) <= _LONGEST and (alone or cues.rank(text, span) >= Rank.STATED):
-            yield Candidate(value, *span)
+        end, value = start + len(phrase), canonical_code("".join(words) or phrase)
+        if len(value) <= _LONGEST and (_is_alone(text, start, end) or cues.is_named(text, start)):
+            yield Candidate(value, start, end)

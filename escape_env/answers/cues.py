@@ -21,7 +21,7 @@ _ABOUT = r"(?: (?:to|for|of|from|on|in|that|shown|written|here)\b[^.,:;!?\n]{0,4
 _SURELY = r" ?(?:(?:must|should|would|will|has to|seems to|appears to|then|therefore) )?"
 _NOUN = (
     r"\b(?:pass ?)?(?:code|password|pin|combination|order|sequence|arrangement|solution|result"
-    r"|choice|guess|statement|sentence|claim|verdict|密码|(?:correct|right|best) \w{3,8})"
+    r"|word|choice|guess|statement|sentence|claim|verdict|密码|(?:correct|right|best) \w{3,8})"
 )
 
 
@@ -38,9 +38,10 @@ _TAGGED = _before(
     rf"|\bfinal[ _](?:answer|code|order|choice)[\"']?{_ABOUT}{_SURELY}(?:{_IS})?"
 )
 _ANSWERED = _before(rf"(?:\banswer|\bans|答案){_ABOUT}{_SURELY}{_IS}|\A\s*answer ")
+_NAMED = _before(rf"{_NOUN}[\"']?{_ABOUT}{_SURELY}{_IS}")
 _STATED = _before(
-    rf"{_NOUN}[\"']?{_ABOUT}{_SURELY}{_IS}|\bopens? with|\b(?:enter|type|input)\b"
-    r"|\b(?:choose|chose|pick|select|go with|going with|say|answer|meant?)\b:?"
+    r"\b(?:opens? with|enter|type|input|choose|chose|pick|select|go with|going with|say|answer"
+    r"|meant?)\b:?"
 )
 _STATED_AFTER = _after(
     r"(?:is|must be|would be|seems to be) (?:the |my )?(?:only )?(?:final |most likely )?"
@@ -49,11 +50,12 @@ _STATED_AFTER = _after(
 _CONCLUDED = _before(
     r"\b(?:so|therefore|thus|hence|giving|gives|get|yields|yielding|becomes|makes|making|spells"
     r"|leaves|leaving|actually|correction|sorry|wait)\b(?: us)?[,:]?"
-    r"|\b(?:it|that|this)(?:'s| is| must be| should be| has to be)|=|\bbut"
+    r"|\b(?:it|that|this)(?:'s| is| must be| should be| has to be)|=|[-=]>|→|\bbut"
 )
 _ENDS_CLAUSE = _after(r"[.!,;:\n<]|\Z|-\s|because\b|since\b|as\b|instead\b")
 _STARTS_LINE = re.compile(rf"(?:\A|\n){OPEN}(?:(?:option|choice) ?{OPEN})?\Z", re.I)
 _ENDS_LINE = _after(r"[.!]?[ ]{0,4}(?:\n|\Z)")
+_NEXT_LINE = re.compile(r" {0,4}\n {0,4}(?:[-•] )?")
 _NEGATED = _before(
     r"(?:\bnot|n't|\bcannot|\bnever)(?: (?:be|think|believe|use|choose|pick|enter|it's|it|is|in|on"
     r"|with|at|fit|open)\b){0,4}(?: an?\b)?"
@@ -137,13 +139,19 @@ def is_dismissed(text: str, end: int) -> bool:
     return bool(_DISMISSED.match(text, end))
 
 
+def is_named(text: str, start: int) -> bool:
+    """Whether what follows is called the answer, the code or the like."""
+    lead = before(text, start)
+    return any(cue.search(lead) for cue in (_NAMED, _ANSWERED, _TAGGED))
+
+
 def rank(text: str, span: Span) -> Rank:
     lead, closed = before(text, span[0]), ends_clause(text, span[1])
     if _TAGGED.search(lead):
         return Rank.TAGGED
     if _ANSWERED.search(lead):
         return Rank.ANSWERED
-    if _STATED.search(lead) or _STATED_AFTER.match(text, span[1]):
+    if _NAMED.search(lead) or _STATED.search(lead) or _STATED_AFTER.match(text, span[1]):
         return Rank.STATED
     if closed and _CONCLUDED.search(lead):
         return Rank.STATED
@@ -203,6 +211,8 @@ def _lists(text: str, found: list[Candidate]) -> list[list[Candidate]]:
 
 def _continues(text: str, last: Candidate, new: Candidate) -> bool:
     closed = ends_clause(text, new.end)
+    if _NEXT_LINE.fullmatch(text, last.end, new.start) and _ENDS_LINE.match(text, new.end):
+        return last.fits == new.fits
     if joined_by_or(text, last.end, new.start):
         return closed or not new.weak
     # In "It is C, and B has too few dots" the second letter starts a clause of its own.

@@ -13,6 +13,11 @@ from levels.question import Question
 _CONCLUSION = re.compile(
     r"<ans(?:wer)?>|\\boxed\{|\b(?:answer|conclusion)[\"']? ?(?::|is\b)|\bin conclusion\b", re.I
 )
+_VERB = re.compile(
+    r"(?:plug|screw|record|stamp|thread|lock|note|trap|fire|pump)s? (?:the|an?|it|into|that)\b",
+    re.I,
+)
+_CALLED_CODE = re.compile(r"(?:code|password|word|order)(?: is|:) \"?\Z", re.I)
 _CONCLUSION_END = re.compile(r"</ans(?:wer)?>", re.I)
 
 
@@ -21,8 +26,14 @@ def known_things() -> Names[str]:
     """Every thing that can be recognised without the ground truth, by its usual name."""
     from levels.props import vocabulary
 
-    props = [(name, synonyms[0]) for synonyms in vocabulary() for name in synonyms]
+    props = [(name, synonyms[0].lower()) for synonyms in vocabulary() for name in synonyms]
     return Names([*props, *((word, word) for word in FURNISHINGS)])
+
+
+def things_in(text: str, words: list[Word]) -> list[Mention[str]]:
+    return [
+        thing for thing in known_things().find(text, words) if not _VERB.match(text, thing.start)
+    ]
 
 
 def standing_text(text: str) -> str:
@@ -54,11 +65,10 @@ def read_password(reply: str, question: Question) -> Reading | None:
     if reading is None or len(reading.value) < (question.length or 2):
         return None
     start, end = reading.spans[0]
-    # In "the code is the computer", or "ANSWER: COMPUTER", the word is a place to look.
-    words = split_words(reading.value)
-    if reading.value.isalpha() and known_things().find(reading.value, words):
-        return reading if re.search(r"(?:code|password)(?: is|:) $", reply[:start]) else None
-    return reading if reading.value.isalnum() and end > start else None
+    # In "Answer: poster" the word is a place to look, so a password needs capitals or its name.
+    written, lead = reply[start:end], plain(reply[:start]).text[-20:]
+    is_code = not reading.value.isalpha() or written.isupper() or _CALLED_CODE.search(lead)
+    return reading if is_code else None
 
 
 def read_keyed(reply: str, question: Question) -> Reading | None:
@@ -76,9 +86,7 @@ def read_keyed(reply: str, question: Question) -> Reading | None:
 
 def _named(text: str, password: Reading | None) -> list[Mention[str]]:
     words = split_words(text)
-    if password:
-        words = [word for word in words if word.text.upper() != password.value]
-    things, scenes = known_things().find(text, words), scenes_in(words)
+    things, scenes = things_in(text, words), scenes_in(words)
     if not scenes and cues.REFUSAL.search(text):
         return []
     if not things and not password:

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from escape_env.answers import cues
-from escape_env.answers.text import plain
+from escape_env.answers.text import UNSPACED, plain
 from escape_env.answers.words import NUMBERS, ORDINALS
 
 T = TypeVar("T")
 
 _NUMBER = rf"(?:\d{{1,4}}|{'|'.join(NUMBERS)})(?![a-z0-9])"
-_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
     rf"\bscenes(?P<several> {_NUMBER}(?:(?:, ?|,? (?:and|or|to|through|&) |[-/]){_NUMBER}){{0,40}})"
     rf"|(?<![a-z])scene(?:[ _#:\"(-]{{0,4}}|(?: number| no\.) )(?P<one>{_NUMBER})"
     rf"(?P<more>(?:(?: or |/)\d{{1,2}}\b){{0,40}})"
     rf"|\b(?P<nth>{'|'.join(ORDINALS)}|main|\d{{1,2}}(?:st|nd|rd|th)) scene\b(?! ?\d)"
-    rf"|[{_UNSPACED}]|[^\W_{_UNSPACED}]++",
+    rf"|[{UNSPACED}]|[^\W_{UNSPACED}]++",
     re.I,
 )
 _SCENE = re.compile(r"scene\d+")

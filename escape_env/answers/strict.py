@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from escape_env.answers import cues
-from escape_env.answers.keyed import conclusion, is_content, known_things, scenes_in, standing_text
+from escape_env.answers.keyed import conclusion, is_content, scenes_in, standing_text, things_in
 from escape_env.answers.names import Mention, Names, Word, affirmed, split_words
 from escape_env.answers.text import plain
 from levels.question import Question, Solution, Synonyms
@@ -12,21 +12,19 @@ from levels.schema import MAIN_SCENE
 
 Keys = tuple[Synonyms, ...]
 
-_FOIL = -1
 # Room for "the computer on the desk by the window", and none for a tour of the room.
-_MOST_OTHER_THINGS = 2
-_LONGEST_BARE_LIST = 5
-_LIST_GAP = re.compile(r"[\s,;/|&•\d.)-]*+(?:(?:and|or) )?(?:(?:the|an?|on|in|with) ){0,2}", re.I)
+_OTHER_THINGS_A_SCENE = 2
+# Nouns that no vocabulary knows, in a row with a key, and in a row of their own.
+_STRANGERS_BESIDE_A_KEY, _STRANGERS_IN_A_ROW = 2, 7
+_LIST_GAP = re.compile(r"[\s,;/|&•\d.)-]*+(?:(?:and|or) )?(?:(?:the|an?) )?", re.I)
 
 
 def keys_named(text: str, keys: Keys) -> set[int]:
-    """The keys that some text names, by their places."""
+    """The places of the keys that a text names. "CD player" does not also name the key "CD"."""
     words = split_words(text)
-    return {
-        place
-        for place, synonyms in enumerate(keys)
-        if Names((name, place) for name in synonyms).find(text, words)
-    }
+    found = [Names((name, 0) for name in synonyms).find(text, words) for synonyms in keys]
+    longest = {*Names((name, 0) for synonyms in keys for name in synonyms).find(text, words)}
+    return {place for place, mentions in enumerate(found) if longest.intersection(mentions)}
 
 
 def is_strictly_right(reply: str, question: Question, solution: Solution, keys: Keys) -> bool:
@@ -36,7 +34,7 @@ def is_strictly_right(reply: str, question: Question, solution: Solution, keys: 
     final = conclusion(whole)
     if judge.accepts(final):
         return True
-    return bool(keys_named(final, keys) & judge.needed) and judge.accepts(whole)
+    return final != whole and bool(keys_named(final, keys) & judge.needed) and judge.accepts(whole)
 
 
 class _Judge:
@@ -44,86 +42,90 @@ class _Judge:
         asked = plain(question.text).text
         asked_words = split_words(asked)
         self._asked = {word.text for word in asked_words}
+        scene_keys = {n for n, synonyms in enumerate(keys) if scenes_in(split_words(synonyms[0]))}
         given = keys_named(asked, keys)
         if len({scene.meaning for scene in scenes_in(asked_words)}) > 1:
             # A question that lists the scenes has not said which one matters.
-            given = {n for n in given if not scenes_in(split_words(keys[n][0]))}
-        self._keys = keys
-        self.needed = set(range(len(keys))) - given or set(range(len(keys)))
+            given -= scene_keys
+        self._keys, self._all_given = keys, len(given) == len(keys)
+        self.needed = set(range(len(keys))) - given or given
         right = [name for each in (solution.keys, *solution.other_keys) for k in each for name in k]
         wrong = [name for foil in solution.foils if not keys_named(asked, (foil,)) for name in foil]
-        self._names = Names([*((name, 0) for name in right), *((name, _FOIL) for name in wrong)])
+        self._names = Names([*((name, True) for name in right), *((name, False) for name in wrong)])
         self._evidence = {view for views in solution.evidence for view in views}
-        self._echoes = bool(given) and len(given) == len(keys)
-        self._asked_things = {thing.meaning for thing in known_things().find(asked, asked_words)}
+        told = ", ".join([asked, *right, *(step.text for path in solution.paths for step in path)])
+        self._relevant = {thing.meaning for thing in things_in(told, split_words(told))}
+        self._most_others = _OTHER_THINGS_A_SCENE * max(1, len(scene_keys))
 
     def accepts(self, text: str) -> bool:
         words = split_words(text)
-        if self._echoes and {word.text for word in words} == self._asked:
+        if self._all_given and {word.text for word in words} == self._asked:
             return False
         found = self._names.find(text, words)
-        right = [mention for mention in found if mention.meaning != _FOIL]
-        covered = {place for mention in right for place in range(mention.start, mention.end)}
-        rest = [word for word in words if word.start not in covered]
-        things = [t for t in known_things().find(text, rest) if t.meaning not in self._asked_things]
-        scenes = [scene for scene in scenes_in(rest) if scene.meaning not in self._evidence]
-        everything = [Mention("", start, end) for _, start, end in (*found, *things, *scenes)]
-        meant = {mention.start for mention in affirmed(text, _apart(everything))}
-        said = ", ".join(text[start:end] for _, start, end in right if start in meant)
-        unknown = [w for w in rest if is_content(w) and w.text not in self._asked]
+        rest = _outside(words, found)
+        things, scenes = things_in(text, rest), scenes_in(rest)
+        mentions = [Mention("", start, end) for _, start, end in (*found, *things, *scenes)]
+        meant = {mention.start for mention in affirmed(text, mentions)}
+        right = [Word("", m.start, m.end) for m in found if m.meaning and m.start in meant]
+        said = ", ".join(text[start:end] for _, start, end in right)
+        others = [t for t in things if t.start in meant and t.meaning not in self._relevant]
+        elsewhere = [s for s in scenes if s.start in meant and s.meaning not in self._evidence]
+        strangers = [
+            word
+            for word in _outside(rest, things)
+            if is_content(word) and word.text not in self._asked
+        ]
         return (
             self.needed <= keys_named(said, self._keys)
-            and not any(m.meaning == _FOIL and m.start in meant for m in found)
-            and not any(s.meaning != MAIN_SCENE and s.start in meant for s in scenes)
-            and len({t.meaning for t in things if t.start in meant}) <= _MOST_OTHER_THINGS
-            and not _offers_alternatives(text, right, [*things, *scenes], meant)
-            and not _lists_scenes(text, words, scenes)
-            and not _lists_words(text, unknown)
+            and all(m.meaning or m.start not in meant for m in found)
+            and all(scene.meaning == MAIN_SCENE for scene in elsewhere)
+            and len({thing.meaning for thing in others}) <= self._most_others
+            and not _lists_scenes(text, words, elsewhere)
+            and not _hedges(text, right, [*strangers, *map(Word._make, others + elsewhere)])
+            and not _lists_things(text, right, strangers, [*map(Word._make, others)])
         )
 
 
-def _apart(mentions: list[Mention[str]]) -> list[Mention[str]]:
-    return list({mention.start: mention for mention in reversed(mentions)}.values())
+def _outside(words: list[Word], mentions: list[Mention[bool]] | list[Mention[str]]) -> list[Word]:
+    covered = {place for mention in mentions for place in range(mention.start, mention.end)}
+    return [word for word in words if word.start not in covered]
 
 
-def _offers_alternatives(
-    text: str, right: list[Mention[int]], others: list[Mention[str]], meant: set[int]
-) -> bool:
-    """As in "the computer or the lamp", and "the computer, the lamp and the desk"."""
-    row = sorted(
-        [(m.start, m.end, True) for m in right]
-        + [(m.start, m.end, False) for m in others if m.start in meant]
+def _in_order(*groups: list[Word]) -> list[Word]:
+    return sorted((word for group in groups for word in group), key=lambda word: word.start)
+
+
+def _hedges(text: str, right: list[Word], others: list[Word]) -> bool:
+    """As in "the computer or the lamp". Right names have no text, which tells them apart."""
+    return any(
+        bool(first.text) != bool(second.text)
+        and re.search(r"\bor\b|/", text[first.end : second.start])
+        and cues.joined_by_or(text, first.end, second.start)
+        for first, second in pairwise(_in_order(right, others))
     )
-    for (_, end, was_right), (start, _, is_right) in pairwise(row):
-        if was_right != is_right and cues.joined_by_or(text, end, start):
-            return True
-        if not was_right and not is_right and cues.joined_by_and(text, end, start):
-            return True
-    return False
 
 
-def _lists_scenes(text: str, words: list[Word], others: list[Mention[str]]) -> bool:
+def _lists_scenes(text: str, words: list[Word], elsewhere: list[Mention[str]]) -> bool:
     """The main scene may be mentioned in passing, but not as one more guess."""
-    starts = {scene.start for scene in others}
+    starts = {scene.start for scene in elsewhere}
     return any(
         (first.start in starts) != (second.start in starts)
         and cues.joined_by_and(text, first.end, second.start)
-        and not cues.is_negated(text, first.start)
         for first, second in pairwise(scenes_in(words))
     )
 
 
-def _lists_words(text: str, unknown: list[Word]) -> bool:
-    """A string of nouns with no sentence around them, whether or not any list knows them."""
-    run = 0.0
-    for last, new in pairwise(unknown):
-        gap = text[last.end : new.start]
-        if gap == " " and new.text.isascii():
-            run += 1
-        elif re.search(r"[,;/|\n]|\b(?:and|or)\b", gap) and _LIST_GAP.fullmatch(gap):
-            run += _LONGEST_BARE_LIST / 2
-        else:
-            run = 0
-        if run > _LONGEST_BARE_LIST:
+def _lists_things(text: str, right: list[Word], strangers: list[Word], known: list[Word]) -> bool:
+    """As in "the computer, the lamp and the desk", or nouns with no sentence around them."""
+    heavy = {thing.start for thing in known}
+    keyed, listed, length, end = False, 0.0, 0, 0
+    for word in _in_order(right, strangers, known):
+        gap = text[end : word.start]
+        if not gap or not _LIST_GAP.fullmatch(gap) or re.match(r"\. ", gap):
+            keyed, listed, length = False, 0, 0
+        elif gap.strip(" -").lower() not in ("", "the", "a", "an") or word.start in heavy:
+            listed += 1.5 if word.start in heavy else bool(word.text)
+        keyed, length, end = keyed or not word.text, length + bool(word.text), word.end
+        if (keyed and listed > _STRANGERS_BESIDE_A_KEY) or length >= _STRANGERS_IN_A_ROW:
             return True
     return False

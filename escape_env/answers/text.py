@@ -11,6 +11,9 @@ from dataclasses import dataclass
 
 Span = tuple[int, int]
 
+# Scripts that put no spaces between words, for use in a character class.
+UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+
 _GONE = "\0"
 _LOOK_ALIKES = str.maketrans("‘’“”«»「」‐‑–—−、。\r\t", '\'\'""""""-----,.  ')
 _THOUGHT = re.compile(r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
@@ -59,9 +62,9 @@ def plain(reply: str) -> Plain:
     return Plain(text.replace(_GONE, ""), offsets)
 
 
-def blank(text: str, pattern: re.Pattern[str]) -> str:
+def blank(text: str, pattern: re.Pattern[str], mark: str = "\n") -> str:
     """Hide what a pattern matches, and keep every other character in its place."""
-    return pattern.sub(lambda found: "\n".ljust(len(found[0])), text)
+    return pattern.sub(lambda found: mark.ljust(len(found[0])), text)
 
 
 def _fold(char: str) -> str:

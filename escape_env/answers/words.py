@@ -33,6 +33,8 @@ ORDINARY = frozenset(
     )
 )
 
+NO_ANSWER = _words("answer nil no none null sorry unclear unknown unreadable unsure yes")
+
 # Things found in most rooms. With the generated props, they show up a reply that names everything.
 FURNISHINGS = _words(
     """bag bed bench bin board book bookcase bookshelf bottle box cabinet calendar candle carpet

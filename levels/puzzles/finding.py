@@ -7,15 +7,17 @@ from levels.puzzles.puzzle import Puzzle
 from levels.question import Synonyms
 from levels.schema import Lock, View
 
-_REQUEST = "Name every scene that holds one, the object it is on and what it shows"
+_REQUEST = "Name every scene that holds a clue, the object it is on and what it shows"
 
 
 def find_the_clues(puzzle: Puzzle, holders: Sequence[View], views: Sequence[View]) -> Lock:
     """`holders` are the views with the clues, and `views` are all of the room's."""
     asked = puzzle.question
     # "4-digit" would hand an echoing reply the word "digits", which can be a key.
-    goal = asked.text.replace("-digit code", "-place numeric code")
-    text = f"Find the clues to this puzzle: {goal} {_REQUEST}, or give the answer itself."
+    goal = asked.text.replace(
+        f"{asked.length}-digit code", f"numeric code of length {asked.length}"
+    )
+    text = f'Find the clues to this puzzle: "{goal}" {_REQUEST}, or give the answer itself.'
     keys, *other_keys = _keys(puzzle, holders)
     solution = puzzle.solution([view.name for view in holders]).model_copy(
         update={"keys": keys, "other_keys": tuple(other_keys), "foils": _foils(holders, views)}
