@@ -1,0 +1,1 @@
+"""Compare runs: intervals, paired tests, and tables in five formats."""
