@@ -80,6 +80,7 @@ _SUITES: Registry[Suite[Any]] = Registry(
         "starter": "levels.suites.starter:SUITE",
         "cvqa": "levels.suites.cvqa:SUITE",
         "cpvqa": "levels.suites.cpvqa:SUITE",
+        "perception": "levels.suites.perception:SUITE",
     },
 )
 
