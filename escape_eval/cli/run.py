@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from agents.backends import BudgetSpent
-from escape_eval.cli.figures import show_summary, show_table, stop_rule_line
 from escape_eval.cli.options import CellFlags, WorkFlags, flag, given, with_flags
+from escape_eval.cli.summaries import show_summary, show_table, stop_rule_line
 from escape_eval.cli.terminal import complain, describe, note, say
 from escape_eval.runs import Summary, execute, execute_grid, read_grid
 

@@ -1,4 +1,4 @@
-"""Runs' figures as terminal text."""
+"""Runs' summaries as terminal text."""
 
 from collections.abc import Mapping
 
