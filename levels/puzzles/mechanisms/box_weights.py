@@ -10,7 +10,7 @@ from levels.puzzles.marks import CENTRE, SHAPES, Mark, Marks, line, shape
 from levels.puzzles.mechanism import LABELS, Clue, Design, sequence_mechanism
 
 _SPOTS = {
-    1: [(CENTRE, 180)],
+    1: [(CENTRE, 192)],
     2: [(98, 180), (286, 180)],
     3: [(82, 114), (302, 114), (CENTRE, 240)],
 }
@@ -28,26 +28,31 @@ def design(answer: str, clues: int, rng: Random) -> Design:
     )
     cards = [layout.shelf_clue(marks, "box", "shape", emblems)]
     for pairs in layout.split(rng.sample(list(pairwise(order)), 3), clues - 1):
-        scales = []
+        scales, zoom = [], 2 if len(pairs) == 1 else 1
         for (light, heavy), (x, y) in zip(pairs, _SPOTS[len(pairs)], strict=True):
-            scales += _balance(x, y, light, heavy, rng.choice((-1, 1)))
+            scales += _balance(x, y, light, heavy, rng.choice((-1, 1)), zoom)
         sight = layout.listed(f"the {light} lighter than the {heavy}" for light, heavy in pairs)
         facts = [(light, "lighter than", heavy) for light, heavy in pairs]
         cards.append(Clue(tuple(scales), sight, facts))
     return Design(cards, f"From the lightest, {layout.because(order, answer)}.")
 
 
-def _balance(x: float, y: float, light: str, heavy: str, down: int) -> list[Mark]:
-    ends = {light: (x - down * _ARM, y - _TILT), heavy: (x + down * _ARM, y + _TILT)}
+def _balance(x: float, y: float, light: str, heavy: str, down: int, zoom: int) -> list[Mark]:
+    def at(across: float, below: float) -> tuple[float, float]:
+        return x + zoom * across, y + zoom * below
+
+    ends = {light: (-down * _ARM, -_TILT), heavy: (down * _ARM, _TILT)}
     marks = [
-        shape("pivot", x, y + 22, 26, 42, colour=INK, backing=True),
-        line(ends[light], ends[heavy], 5),
+        shape("pivot", *at(0, 22), 26 * zoom, 42 * zoom, colour=INK, backing=True),
+        line(at(*ends[light]), at(*ends[heavy]), 5 * zoom),
+        line(at(-30, 43), at(30, 43), 4 * zoom),
     ]
-    marks.append(line((x - 30, y + 43), (x + 30, y + 43), 4))
     for emblem, (across, height) in ends.items():
-        marks.append(line((across, height), (across, height - 16), 4))
-        marks.append(line((across - 22, height - 16), (across + 22, height - 16), 4))
-        marks.append(shape(emblem, across, height - 40, 42))
+        marks += [
+            line(at(across, height), at(across, height - 16), 4 * zoom),
+            line(at(across - 22, height - 16), at(across + 22, height - 16), 4 * zoom),
+            shape(emblem, *at(across, height - 40), 42 * zoom),
+        ]
     return marks
 
 
