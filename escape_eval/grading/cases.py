@@ -1,0 +1,102 @@
+"""What a judge is given: a reply cut into steps, and the truth about its room."""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import JsonValue
+
+from escape_eval.grading.schema import Judgment
+from escape_eval.log import Episode, Step
+from levels.question import Fact, Question, Solution
+
+_THINK_TAG = re.compile(r"</?(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
+_BOUNDARY = re.compile(r"\n|(?<=[.!?])[\"'”’)*]{0,3}[ \t]++(?=[^a-z\s])|(?<=[。！？])")
+# A list's number or a heading belongs with the sentence that follows it on the line.
+_LEAD_IN = re.compile(r"\W{0,6}(?:step ?)?\d{1,3}\W{1,4}|.{0,200}\b(?:e\.g|i\.e|vs|no)\.", re.I)
+
+
+@dataclass(frozen=True)
+class Case:
+    question: Question
+    solution: Solution
+    facts: Mapping[str, tuple[Fact, ...]]
+    """What each view displays."""
+    reply: str
+    thinking: str = ""
+    lock: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        """All of the reasoning, thinking included."""
+        return _THINK_TAG.sub("\n", f"{self.thinking}\n{self.reply}").strip()
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each step stands in `text`. A step is a sentence or a line."""
+        spans, start, text = [], 0, self.text + "\n"
+        for boundary in _BOUNDARY.finditer(text):
+            end = boundary.end()
+            if boundary[0] != "\n" and end - start < 210:
+                if _LEAD_IN.fullmatch(text[start:end].rstrip()):
+                    continue
+            if any(char.isalnum() for char in text[start:end]):
+                spans.append((start, min(end, len(self.text))))
+            start = end
+        return spans
+
+    @cached_property
+    def steps(self) -> tuple[str, ...]:
+        return tuple(self.text[start:end].strip() for start, end in self.spans)
+
+    @cached_property
+    def digest(self) -> str:
+        content = self.text + self.solution.model_dump_json(include={"paths"})
+        return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:16]
+
+
+class Judge(ABC):
+    """Gives verdicts on replies. It must be safe to call from threads."""
+
+    name: str
+
+    @abstractmethod
+    def judge(self, case: Case) -> Judgment: ...
+
+    def settings(self) -> dict[str, JsonValue]:
+        """Whatever else decides its verdicts, for the record."""
+        return {}
+
+    def sampled(self, seed: int) -> "Judge | None":
+        """The same judge with random draws of its own, or None if it always says the same."""
+        return None
+
+
+def is_perception(episode: Episode) -> bool:
+    return episode.tags.get("skill", "").casefold() == "perception"
+
+
+def cases_of(episode: Episode) -> Iterator[Case]:
+    """The last reply at each lock that got one."""
+    last = {step.attempt.lock: step for step in episode.steps if step.attempt}
+    for lock in episode.locks:
+        step = last.get(lock.name)
+        if step and step.attempt and lock.question and lock.solution:
+            reply = step.attempt.reply
+            thinking = _thinking(episode, step, reply)
+            yield Case(lock.question, lock.solution, episode.facts, reply, thinking, lock.name)
+
+
+def _thinking(episode: Episode, last: Step, submitted: str) -> str:
+    """A back end keeps a model's thinking apart from the text that the agent submits."""
+    found = ""
+    for step in episode.steps:
+        replies = [r for call in step.trace.calls if call.purpose == "answer" for r in call.replies]
+        same = (r.thinking for r in replies if r.text.strip().startswith(submitted.strip()))
+        found = next(same, found)
+        if step is last:
+            break
+    return found
