@@ -80,6 +80,7 @@ _SUITES: Registry[Suite[Any]] = Registry(
         "starter": "levels.suites.starter:SUITE",
         "cvqa": "levels.suites.cvqa:SUITE",
         "cpvqa": "levels.suites.cpvqa:SUITE",
+        "sentences": "levels.suites.sentences:SUITE",
         "perception": "levels.suites.perception:SUITE",
     },
 )
