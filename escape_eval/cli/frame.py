@@ -47,11 +47,6 @@ def _complete(args: list[str]) -> list[str]:
 
 
 def _report(error: Exception) -> int:
-    from pydantic import ValidationError
-
-    from agents.backends.base import ModelError
-    from levels.errors import UserError, explain
-
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
         if context and getattr(context.command, "no_args_is_help", False) and _is_help(error):
@@ -60,6 +55,12 @@ def _report(error: Exception) -> int:
         where = context.command_path if context else "escape"
         complain("error", f"{error.format_message()} (see `{where} --help`)")
         return MISTAKE
+    # Not sooner: a mistyped command gets here before the name `agents` is known to be ours.
+    from pydantic import ValidationError
+
+    from agents.backends.base import ModelError
+    from levels.errors import UserError, explain
+
     if os.environ.get("ESCAPE_DEBUG"):
         traceback.print_exception(error)
     if isinstance(error, UserError | ValidationError):

@@ -127,9 +127,10 @@ class BackendFlags:
         str | None, flag("For hf: models: cpu, cuda, mps. [default: auto]", "NAME")
     ] = None
     dtype: Annotated[str | None, flag("For hf: models: float32, bfloat16, float16.", "NAME")] = None
-    revision: Annotated[str | None, flag("A commit, branch or tag of the hf: model.", "NAME")] = (
-        None
-    )
+    revision: Annotated[
+        str | None,
+        flag("For hf: a commit, branch or tag; for other models, a label.", "NAME"),
+    ] = None
     adapter: Annotated[
         str | None, flag("An adapter for the hf: model, from `escape tune`.", "DIR")
     ] = None
@@ -146,25 +147,27 @@ class BackendFlags:
         if main:
             options = json_pairs(self.model_option, "--model-option")
             fields["options"] = dict(fields.get("options", {})) | options
+            fields |= given(revision=self.revision)
         for name in _OWN_FLAGS.get(prefix, ()):
-            if main or name not in ("revision", "adapter"):
+            if main or name != "adapter":
                 fields |= given(**{name: getattr(self, name)})
         if self.caching.cache or self.caching.no_cache or not fields.get("cache"):
             fields["cache"] = self.caching.folder()
         return ModelSpec(**fields)
 
     def refuse_unused(self, specs: list[ModelSpec]) -> None:
-        prefixes = {spec.name.partition(":")[0] for spec in specs}
-        for prefix, names in _OWN_FLAGS.items():
-            for name in names:
-                if prefix not in prefixes and getattr(self, name) is not None:
-                    option = name.replace("_", "-")
-                    raise UserError(f"--{option} is for {prefix}: models, and none is named")
+        named = {f"{spec.name.partition(':')[0]}: models" for spec in specs}
+        users = {name: f"{prefix}: models" for prefix in _OWN_FLAGS for name in _OWN_FLAGS[prefix]}
+        if not specs:
+            users |= dict.fromkeys(("revision", "max_images", "model_option"), "models")
+        for name, user in users.items():
+            if user not in named and given(value=getattr(self, name)):
+                raise UserError(f"--{name.replace('_', '-')} is for {user}, and none is named")
 
 
 _OWN_FLAGS = {
     "openai": ("base_url", "api_key_env", "concurrency", "timeout", "retries", "thinking_tokens"),
-    "hf": ("device", "dtype", "revision", "adapter"),
+    "hf": ("device", "dtype", "adapter"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, JsonValue
@@ -26,6 +27,10 @@ def _listed(value: Any) -> Any:
 
 def _named(value: Any) -> Any:
     return [{"name": entry} if isinstance(entry, str) else entry for entry in _listed(value)]
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).expanduser().absolute())
 
 
 class AgentEntry(Frozen):
@@ -83,7 +88,8 @@ class Grid(PlaySettings):
             raise UserError("columns are for a table given with --levels")
         return [
             *(Source(suite=suite, split=self.split) for suite in suites),
-            *(Source(path=path, columns=self.columns) for path in self.levels),
+            # A report may open the levels again, from another working directory.
+            *(Source(path=_absolute(path), columns=self.columns) for path in self.levels),
         ]
 
     def cells(self) -> list[RunConfig]:

@@ -16,7 +16,7 @@ from escape_eval.runs.progress import progress_shown
 from escape_eval.runs.reader import Run
 from escape_eval.runs.record import Launch, RunRecord, installed_versions
 from escape_eval.runs.resources import Resources
-from escape_eval.runs.storage import LOG_FILE, RUN_FILE, SUMMARY_FILE, locked, save
+from escape_eval.runs.storage import LOG_FILE, RUN_FILE, SUMMARY_FILE, check_writable, locked, save
 from escape_eval.runs.summary import Summary
 
 logger = logging.getLogger("escape_eval")
@@ -39,6 +39,7 @@ def execute(
     `on_episode` gets each new episode once it is on disk, in the calling thread.
     """
     folder = Path(folder).expanduser()
+    check_writable(folder)
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
         plan = _prepare(config, resources)

@@ -7,8 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import ValidationError
+
 from agents.base import Agent
 from agents.catalog import agent_class
+from agents.model_agent import ModelOptions
+from agents.prompts import Prompts
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.journal import read_episodes
 from escape_eval.runs.player import build_agent
@@ -16,7 +20,7 @@ from escape_eval.runs.record import RunRecord, describe_levels, differences
 from escape_eval.runs.resources import Resources
 from escape_eval.runs.storage import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, load
 from escape_eval.runs.summary import Tally
-from levels.errors import LevelError, UserError
+from levels.errors import LevelError, UserError, explain
 from levels.schema import Level
 
 if TYPE_CHECKING:
@@ -48,13 +52,10 @@ class Plan:
 
 def make_plan(config: RunConfig, resources: Resources) -> Plan:
     """The cheap checks come first: loading a model can mean a download."""
-    kind = agent_class(config.agent)
+    check_options(config)
     levels = config.open_levels()
     indices = config.planned(levels)
     _check_levels(config, levels, indices)
-    if unknown := sorted(set(config.options) - set(kind.Options.model_fields)):
-        known = ", ".join(kind.Options.model_fields) or "none"
-        raise UserError(f"{config.agent} has no option {unknown[0]!r}; its options: {known}")
     agent = build_agent(config, resources.backend)
     options = agent.options.model_dump(mode="json", exclude_defaults=True)
     record = RunRecord(
@@ -68,6 +69,20 @@ def make_plan(config: RunConfig, resources: Resources) -> Plan:
         levels=describe_levels(levels),
     )
     return Plan(config, levels, indices, agent, record)
+
+
+def check_options(config: RunConfig) -> None:
+    """The agent checks them too, but only once it has its model."""
+    kind = agent_class(config.agent)
+    if unknown := sorted(set(config.options) - set(kind.Options.model_fields)):
+        known = ", ".join(kind.Options.model_fields) or "none"
+        raise UserError(f"{config.agent} has no option {unknown[0]!r}; its options: {known}")
+    try:
+        options = kind.Options.model_validate(config.options)
+    except ValidationError as error:
+        raise UserError(f"{config.agent}: {explain(error)}") from error
+    if isinstance(options, ModelOptions):
+        Prompts(options.prompts)
 
 
 def _check_levels(config: RunConfig, levels: Sequence[Level], indices: Sequence[int]) -> None:

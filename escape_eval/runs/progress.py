@@ -4,7 +4,7 @@ import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 
 from escape_eval.log import Episode
@@ -14,6 +14,7 @@ logger = logging.getLogger("escape_eval")
 
 _LOG_SECONDS = 15.0
 _ERRORS_SHOWN = 3
+_BAR_WIDTH = 20
 
 
 def status_line(tally: Tally, planned: int, played: int, seconds: float) -> str:
@@ -37,7 +38,7 @@ def status_line(tally: Tally, planned: int, played: int, seconds: float) -> str:
 def progress_shown(tally: Tally, planned: int, shown: bool) -> Iterator[Callable[[Episode], None]]:
     """Give a function to call with each episode. `tally` holds the episodes played before."""
     started = logged = time.monotonic()
-    played = errors = 0
+    before, played, errors = tally.figures().episodes, 0, 0
     live = shown and sys.stderr.isatty()
 
     def line() -> str:
@@ -50,32 +51,40 @@ def progress_shown(tally: Tally, planned: int, shown: bool) -> Iterator[Callable
         if episode.error is not None and (errors := errors + 1) <= _ERRORS_SHOWN:
             logger.warning("%s failed: %s", episode.level, episode.error)
         if live:
-            current = line()
+            current = state()
         elif shown and time.monotonic() - logged >= _LOG_SECONDS:
             logged = time.monotonic()
             logger.info("%s", line())
 
-    current = line()
-    with ExitStack() as stack:
-        if live:
-            from rich.console import Console
-            from rich.live import Live
-            from rich.spinner import Spinner
+    def state() -> tuple[int, str]:
+        return before + played, line()
 
-            spinner = Spinner("line")
-
-            def draw() -> Spinner:
-                spinner.update(text=current)
-                return spinner
-
-            stack.enter_context(
-                Live(
-                    console=Console(stderr=True),
-                    get_renderable=draw,
-                    transient=True,
-                    redirect_stdout=sys.stdout.isatty(),
-                )
-            )
+    # Drawing happens in another thread, so it gets a copy and never reads the tally.
+    current = state()
+    with _bar(planned, lambda: current) if live else nullcontext():
         yield advance
     if shown:
         logger.info("%s", line())
+
+
+def _bar(planned: int, state: Callable[[], tuple[int, str]]) -> AbstractContextManager[object]:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.spinner import Spinner
+    from rich.table import Table
+
+    spinner = Spinner("line")
+
+    def draw() -> Table:
+        done, text = state()
+        row = Table.grid(padding=(0, 1))
+        row.add_row(spinner, ProgressBar(planned, done, width=_BAR_WIDTH), text)
+        return row
+
+    return Live(
+        console=Console(stderr=True),
+        get_renderable=draw,
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    )

@@ -4,6 +4,8 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from agents.catalog import agent_class
+from agents.conformal_agent import ConformalAgent
 from agents.paper_agent import PaperAgent
 from escape_eval.calibration import (
     Calibration,
@@ -18,6 +20,7 @@ from escape_eval.calibration import (
     rule_spec,
 )
 from escape_eval.calibration.families import own_families, split_families
+from escape_eval.calibration.schema import COMBINED
 from escape_eval.runs.config import CalibrationSettings, RunConfig
 from escape_eval.runs.plan import CALIBRATION_FOLDER, Plan, make_plan
 from escape_eval.runs.reader import read_run
@@ -32,6 +35,8 @@ def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: 
     """A plan that has its rule, or one for which `calibrate_first` can make it."""
     spec = rule_spec(settings)
     calibration = None if settings.file is None else load_calibration(settings.file)
+    if settings.rooms is not None and not issubclass(agent_class(config.agent), PaperAgent):
+        spec.require_rooms(settings.rooms)
     plan = make_plan(config, resources)
     rule = spec.model_dump(mode="json") | {"rooms": settings.rooms}
     if calibration is not None:
@@ -42,6 +47,7 @@ def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: 
         caveats = ("the paper's rule promises nothing",)
         return plan.with_record(guarantee=Guarantee(holds=False, caveats=caveats))
     _check_can_calibrate(plan, settings, spec)
+    _check_score(plan, settings.score)
     return plan.with_record(rule=rule)
 
 
@@ -51,7 +57,9 @@ def calibrate_first(plan: Plan, folder: Path, resources: Resources, progress: bo
     place = folder / CALIBRATION_FOLDER
     logger.info("no calibration was given, so calibrating first, in %s", place)
     calibration = calibrate(plan.config, place, resources, progress=progress)
-    logger.info("calibrated on %d rooms; --calibration %s reuses them", len(calibration.rooms), place)
+    logger.info(
+        "calibrated on %d rooms; --calibration %s reuses them", len(calibration.rooms), place
+    )
     return _calibrated(plan, plan.config.calibration, calibration)
 
 
@@ -76,6 +84,22 @@ def _check_can_calibrate(plan: Plan, settings: CalibrationSettings, spec: RuleSp
         spec.require_rooms(rooms)
 
 
+def _check_score(plan: Plan, score: str | None) -> None:
+    """Otherwise a wrong name would show only once every calibration room was played."""
+    agent = plan.agent
+    # A subclass with an `assess` of its own may measure anything.
+    if not isinstance(agent, ConformalAgent) or type(agent).assess is not ConformalAgent.assess:
+        return
+    measured = ["probability", "margin"] * agent.model.info.logprobs + ["agreement"]
+    measured += ["vote"] * agent.options.vote
+    if score is not None and score not in measured:
+        fix = {
+            "vote": "add --set vote=true",
+            COMBINED: "make the calibration with `escape calibrate --combination FILE`",
+        }.get(score, f"choose {', '.join(measured)}")
+        raise UserError(f"this run would not measure the score {score!r}; {fix}")
+
+
 def _calibrated(plan: Plan, settings: CalibrationSettings, calibration: Calibration) -> Plan:
     config, levels, spec = plan.config, plan.levels, rule_spec(settings)
     indices = config.planned(levels, held_out(calibration, levels, config.source))
@@ -93,7 +117,9 @@ def _calibrated(plan: Plan, settings: CalibrationSettings, calibration: Calibrat
         rooms=len(calibration.rooms),
         caveats=tuple(caveats),
     )
-    plan = replace(plan, indices=indices, rule=make_rule(calibration, spec), calibration=calibration)
+    plan = replace(
+        plan, indices=indices, rule=make_rule(calibration, spec), calibration=calibration
+    )
     return plan.with_record(planned=len(indices), guarantee=guarantee)
 
 

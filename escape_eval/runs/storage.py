@@ -68,11 +68,19 @@ def load(kind: type[Stored], path: Path) -> Stored:
     return parse(kind, data.decode(json.detect_encoding(data), "replace").encode(), str(path))
 
 
+def check_writable(folder: Path) -> None:
+    """Nothing is created, so a mistake that is found later leaves no folder behind."""
+    nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+    if not nearest.is_dir():
+        raise UserError(f"{nearest} is not a folder, and a run needs one")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise UserError(f"{nearest} cannot be written to; choose another folder")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """The system releases the lock when its process dies, so none is ever stale."""
-    if folder.exists() and not folder.is_dir():
-        raise UserError(f"{folder} is a file; a run needs a folder")
+    check_writable(folder)
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock", timeout=0)
     try:

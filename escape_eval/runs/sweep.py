@@ -10,10 +10,10 @@ from pathlib import Path
 
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.launch import execute, rehearse
-from escape_eval.runs.plan import has_episodes
+from escape_eval.runs.plan import check_options, has_episodes
 from escape_eval.runs.reader import GridRecord
 from escape_eval.runs.resources import Resources
-from escape_eval.runs.storage import GRID_FILE, RUN_FILE, load, locked, save
+from escape_eval.runs.storage import GRID_FILE, RUN_FILE, check_writable, load, locked, save
 from escape_eval.runs.summary import Summary
 from levels.errors import UserError
 
@@ -32,6 +32,12 @@ def execute_grid(
     """Check every cell, then play or resume each. The result maps folder names to summaries."""
     folder = Path(folder).expanduser()
     named = _name_cells(cells)
+    check_writable(folder)
+    # Rehearsing the first cell can mean a download, which a typo in the last should not cost.
+    for cell in cells:
+        check_options(cell)
+    for cell in {cell.source.model_dump_json(): cell for cell in cells}.values():
+        cell.open_levels()
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
         _check_folder(folder, list(named))
