@@ -12,6 +12,9 @@ from levels.schema import Item, Level, Lock, View
 Outcome = Literal["correct", "wrong", "unparsed", "abstained", "timeout"]
 Named = TypeVar("Named", View, Lock, Item)
 
+# Logs tell a combination that worked by these words.
+MADE = "You make"
+
 
 class Attempt(Frozen):
     """One try at a lock."""
@@ -81,6 +84,14 @@ def known_locks(level: Level, state: State) -> list[Lock]:
     ]
 
 
+def waiting_locks(level: Level, state: State) -> list[Lock]:
+    """Locks that the player has found, and that do not respond until something else happens."""
+    seen = state.seen
+    return [
+        lock for lock in level.locks if lock.view in seen and not state.events >= set(lock.needs)
+    ]
+
+
 def items_in_view(level: Level, state: State) -> list[Item]:
     return [
         item
@@ -125,6 +136,9 @@ def _held(level: Level, state: State, name: str) -> Item:
 
 
 def _lock(level: Level, state: State, name: str) -> Lock:
+    for lock in waiting_locks(level, state):
+        if fold(lock.name) == fold(name):
+            raise Refused(f"The {lock.name} does not respond yet.")
     return _find(name, known_locks(level, state), "a closed lock that you have found")
 
 
@@ -202,7 +216,7 @@ def _combine(level: Level, state: State, action: Action) -> Result:
         ready = item.name not in state.events and state.events.issuperset(item.needs)
         if ready and item.parts in ((first, second), (second, first)):
             state = _gain(_use_up(level, state, item.name, first, second), item)
-            return Result(state, f"You make the {item.name}.")
+            return Result(state, f"{MADE} the {item.name}.")
     return Result(state, f"The {first} and the {second} do not go together.")
 
 

@@ -168,7 +168,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         return self._frames[id(picture)].copy()
 
     def _observe(self, message: str, refused: bool) -> tuple[Observation, Info]:
-        info = describe_state(self.level, self.state)
+        info = describe_state(self.level, self.state, self._hints)
         info |= {
             "level": self._index,
             "looks": self._looks,

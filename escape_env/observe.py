@@ -11,11 +11,12 @@ from levels.schema import Level, Lock
 ESCAPE_GOAL = "Open the locks and get out of the room."
 
 
-def describe_state(level: Level, state: State) -> dict[str, Any]:
+def describe_state(level: Level, state: State, hints: bool = False) -> dict[str, Any]:
     """The public part of a state, in plain values."""
     views = engine.open_views(level, state)
     question = level.exit.question if level.is_single_question else None
-    return {
+    locks = engine.known_locks(level, state)
+    info: dict[str, Any] = {
         "task": level.task,
         "question": question.text if question else ESCAPE_GOAL,
         "options": question.options if question else (),
@@ -24,12 +25,19 @@ def describe_state(level: Level, state: State) -> dict[str, Any]:
         "view": state.view,
         "seen": state.seen,
         "unseen": tuple(view.name for view in engine.unseen_views(level, state)),
-        "locks": tuple(_describe_lock(lock, state) for lock in engine.known_locks(level, state)),
+        "locks": tuple(_describe_lock(lock, state) for lock in locks),
         "opened": tuple(lock.name for lock in level.locks if lock.name in state.events),
         "items": tuple(item.name for item in engine.items_in_view(level, state)),
         "inventory": state.inventory,
         "hints": len(state.hints),
     }
+    if info["task"] == "escape":
+        info["waiting"] = tuple(lock.name for lock in engine.waiting_locks(level, state))
+        numbers = {lock.name: number for number, lock in enumerate(level.locks, 1)}
+        for lock, told in zip(locks, info["locks"], strict=True):
+            told["number"] = numbers[lock.name]
+            told["hints_left"] = len(lock.hints) - state.hints.count(lock.name) if hints else 0
+    return info
 
 
 def _describe_lock(lock: Lock, state: State) -> dict[str, Any]:
@@ -60,6 +68,7 @@ def narrate(info: dict[str, Any], hints: bool) -> str:
     if info["task"] == "escape":
         verbs = ["inspect", "take", "use", "combine", "enter"]
         lines += [_narrate_lock(lock) for lock in info["locks"]]
+        lines += [f"Lock: {name}. It does not respond yet." for name in info["waiting"]]
         lines.append(f"Items here: {', '.join(info['items']) or 'none'}")
         lines.append(f"Inventory: {', '.join(info['inventory']) or 'empty'}")
     verbs += ["hint", "abstain"] if hints else ["abstain"]
