@@ -13,9 +13,11 @@ __all__ = ["main"]
 COMMANDS: list[tuple[str, str, str]] = [
     ("run", "run", "Play agents on levels; stop and resume at will."),
     ("score", "score", "Score the logged replies of runs again."),
+    ("compare", "compare", "Tables of runs, with intervals and paired tests."),
     ("levels", "levels", "Export, draw and check levels."),
     ("calibrate", "calibrate", "Record rooms for a stop rule."),
     ("audit", "audit", "Check stop rules on recorded rooms."),
+    ("tune", "tune", "Train a LoRA adapter on levels."),
 ]  # fmt: skip
 
 

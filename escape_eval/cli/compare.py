@@ -1,0 +1,96 @@
+"""`escape compare`."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from escape_eval.cli.options import flag
+from escape_eval.cli.terminal import complain, note, say
+from escape_eval.compare import Comparison, compare, render
+from escape_eval.compare.comparison import DETECT, TABLES, check_tables
+from escape_eval.compare.formats import FORMATS, check_format
+from escape_eval.compare.output import output_path, write_output
+from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_looks
+from escape_eval.runs import read_runs
+from levels.errors import UserError
+
+
+def command(
+    folders: Annotated[list[Path], typer.Argument(help="Runs or grids.", metavar="DIR...")],
+    form: Annotated[
+        str | None, flag(f"{', '.join(FORMATS)}. [default: by --out]", "NAME", "--format")
+    ] = None,
+    out: Annotated[Path | None, flag("Write the tables here.", "FILE")] = None,
+    table: Annotated[
+        list[str] | None, flag(f"Only this one; repeatable: {', '.join(TABLES)}.", "NAME")
+    ] = None,
+    by: Annotated[str, flag("Group by a tag, or by TAG,TAG. [default: task]", "TAG")] = "task",
+    metric: Annotated[
+        str, flag("For grid, pairs and figure: score or strict. [default: score]", "NAME")
+    ] = "score",
+    baseline: Annotated[
+        str | None, flag("Test the others against this run, agent or folder only.", "NAME")
+    ] = None,
+    test_groups: Annotated[bool, flag("Test each group too.", None, "--test-groups")] = False,
+    detect: Annotated[
+        float, flag("Count the rooms needed to find this difference. [default: 5]", "POINTS")
+    ] = 100 * DETECT,
+    no_intervals: Annotated[bool, flag("Leave intervals out.", None, "--no-intervals")] = False,
+    figure: Annotated[Path | None, flag("Plot score against looks: pdf, svg, png.", "FILE")] = None,
+) -> None:
+    """Scores with intervals, paired tests and diagnoses, from the logs of runs."""
+    out = out and output_path(out)
+    figure = figure and output_path(figure, FIGURE_SUFFIXES)
+    form = form or _format_of(out)
+    check_format(form)
+    check_tables(table or ())
+    comparison = compare(
+        read_runs(*folders),
+        by=by,
+        metric=metric,
+        baseline=baseline,
+        detect=detect / 100,
+        test_groups=test_groups,
+    )
+    for warning in comparison.warnings:
+        complain("warning", warning)
+    if absent := [name for name in table or () if name not in comparison.tables]:
+        raise UserError(
+            f"these runs give no {absent[0]} table; they give {', '.join(comparison.tables)}"
+        )
+    names = table or (None if form in ("csv", "json") else _worth_reading(comparison))
+    width = shutil.get_terminal_size().columns if out is None and sys.stdout.isatty() else None
+    text = render(comparison, form, names, intervals=not no_intervals, width=width)
+    if out:
+        write_output(out, f"{text}\n".encode())
+        note(f"Wrote {out}.")
+    else:
+        say(text)
+    if figure:
+        plot = plot_looks(comparison.tables["scores"], metric)
+        write_output(figure, figure_bytes(plot, figure.suffix.lower()))
+        note(f"Wrote {figure}.")
+
+
+def _format_of(out: Path | None) -> str:
+    if out is None:
+        return "terminal"
+    forms = {suffix: form for form, suffix in FORMATS.items()}
+    if out.suffix.lower() not in forms:
+        raise UserError(f"give --format, or end {out} in one of {', '.join(forms)}")
+    return forms[out.suffix.lower()]
+
+
+def _worth_reading(comparison: Comparison) -> list[str]:
+    """Leave out the tables that would only repeat another."""
+    tables = comparison.tables
+    runs = len(tables["scores"].rows)
+    widest = max(len(row) for row in tables["grid"].rows)
+    several_groups = len(tables["groups"].rows) > runs
+    # A grid is the shorter of the two, until it has more columns than fit a page.
+    use_grid = runs > 1 and widest <= 15
+    skipped = {"groups" if use_grid else "grid"} if several_groups else {"grid", "groups"}
+    return [name for name in tables if name not in skipped]

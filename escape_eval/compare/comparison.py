@@ -1,0 +1,107 @@
+"""All the tables of a comparison, and the checks on what was asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from escape_eval.compare import behaviour, scores
+from escape_eval.compare.cautions import cautions
+from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
+from escape_eval.compare.sheets import Sheet, read_sheets
+from escape_eval.compare.table import Table
+from escape_eval.runs import Run
+from levels.errors import UserError
+
+TABLES = (
+    *("scores", "grid", "groups", "pairs", "power", "stop"),
+    *("outcomes", "diagnoses", "variants"),
+)
+DETECT = 0.05
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tables: dict[str, Table]
+    """Those that have a row."""
+    warnings: list[str]
+
+    def select(self, names: Sequence[str] | None) -> list[Table]:
+        """A table that these runs do not have is left out."""
+        check_tables(names or ())
+        return [self.tables[n] for n in dict.fromkeys(names or self.tables) if n in self.tables]
+
+
+def compare(
+    runs: Sequence[Run],
+    *,
+    by: str = "task",
+    metric: str = "score",
+    baseline: str | None = None,
+    detect: float = DETECT,
+    test_groups: bool = False,
+) -> Comparison:
+    """`by` is a tag, or several with commas. `baseline` is a run's name, agent or folder."""
+    if metric not in scores.METRICS:
+        raise UserError(f"unknown metric {metric!r}; choose {', '.join(scores.METRICS)}")
+    if not 0.001 <= detect < 1:
+        raise UserError(f"a difference to detect is 0.1 to under 100 points, not {100 * detect:g}")
+    return compare_sheets(read_sheets(runs), by, metric, baseline, detect, test_groups)
+
+
+def compare_sheets(
+    sheets: Sequence[Sheet],
+    by: str = "task",
+    metric: str = "score",
+    baseline: str | None = None,
+    detect: float = DETECT,
+    test_groups: bool = False,
+) -> Comparison:
+    if not any(sheet.played for sheet in sheets):
+        raise UserError("no episode has been played in these runs yet")
+    tags = _tags(sheets, by)
+    pairs = find_pairs(sheets, [] if baseline is None else _baselines(sheets, baseline))
+    paired = {sheet.title for pair in pairs for sheet in (pair.run, pair.other)}
+    tables = [
+        scores.scores_table(sheets),
+        scores.grid_table(sheets, tags, metric),
+        scores.groups_table(sheets, tags),
+        pairs_table(pairs, metric, detect, tags if test_groups else ()),
+        power_table([sheet for sheet in sheets if sheet.title not in paired], metric, detect),
+        behaviour.stop_table(sheets),
+        behaviour.outcomes_table(sheets),
+        behaviour.diagnoses_table(sheets),
+        behaviour.variants_table(sheets),
+    ]
+    return Comparison({table.name: table for table in tables if table.rows}, cautions(sheets))
+
+
+def check_tables(names: Sequence[str]) -> None:
+    if unknown := [name for name in names if name not in TABLES]:
+        raise UserError(f"unknown table {unknown[0]!r}; choose {', '.join(TABLES)}")
+
+
+def known_tags(sheets: Sequence[Sheet]) -> dict[str, set[str]]:
+    """Each tag's values, with the task first."""
+    tags: dict[str, set[str]] = {"task": set()}
+    for result in (result for sheet in sheets for result in sheet.played):
+        for tag, value in result.tags.items():
+            tags.setdefault(tag, set()).add(value)
+    return tags
+
+
+def _tags(sheets: Sequence[Sheet], by: str) -> list[str]:
+    known = known_tags(sheets)
+    tags = [by] if by in known else [tag.strip() for tag in by.split(",")]
+    if unknown := [tag for tag in tags if tag not in known]:
+        raise UserError(f"no level has the tag {unknown[0]!r}; choose {', '.join(known)}")
+    return tags
+
+
+def _baselines(sheets: Sequence[Sheet], name: str) -> list[Sheet]:
+    folder = Path(name).expanduser().resolve()
+    found = [s for s in sheets if name == s.names.run or s.run.folder.resolve() == folder]
+    found = found or [s for s in sheets if name in (s.names.agent, s.run.config.agent)]
+    if not found:
+        names = "; ".join(dict.fromkeys(sheet.names.run for sheet in sheets))
+        raise UserError(f"the baseline {name!r} is not among these runs: {names}")
+    return found

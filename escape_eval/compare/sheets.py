@@ -1,0 +1,115 @@
+"""What a comparison needs of each run, read from its log in one pass."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from conformal import Estimate
+from escape_eval.compare.intervals import mean_interval
+from escape_eval.compare.names import Names, name_runs
+from escape_eval.compare.table import Column, Row
+from escape_eval.log import Episode
+from escape_eval.runs import Figures, Run, Summary
+from escape_eval.runs.summary import Tally, summarise
+
+RUN_COLUMNS = [Column("run", "run"), Column("levels", "levels")]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One episode, without its steps."""
+
+    fingerprint: str
+    family: str
+    tags: dict[str, str]
+    """The task is among them."""
+    score: float
+    strict: int
+    looks: int
+    tokens: int
+    failed: bool
+    unparsed: bool
+    committed: bool
+    wrong_commit: bool
+    chance: float | None
+    """Of a blind guess, if there is a closed list of answers."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    run: Run
+    names: Names
+    summary: Summary
+    played: list[Result]
+    """Errors included."""
+
+    @property
+    def finished(self) -> list[Result]:
+        return [result for result in self.played if not result.failed]
+
+    @property
+    def title(self) -> str:
+        return f"{self.names.run} on {self.names.levels}"
+
+    def row(self) -> Row:
+        """The cells of `RUN_COLUMNS`."""
+        return {"run": self.names.run, "levels": self.names.levels}
+
+
+def read_sheets(runs: Sequence[Run]) -> list[Sheet]:
+    """In the order given, but with the runs on each set of levels together."""
+    sheets = [_read(run, names) for run, names in zip(runs, name_runs(runs), strict=True)]
+    order = list(dict.fromkeys(sheet.names.levels for sheet in sheets))
+    return sorted(sheets, key=lambda sheet: order.index(sheet.names.levels))
+
+
+def estimate(results: Sequence[Result], name: str) -> Estimate | None:
+    """The mean of a field, with its interval."""
+    return mean_interval([float(getattr(r, name)) for r in results], [r.family for r in results])
+
+
+def mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return sum(listed) / len(listed) if listed else None
+
+
+def figures_of(episode: Episode) -> Figures:
+    """One episode as its run's summary counts it."""
+    tally = Tally()
+    tally.add(episode)
+    return tally.figures()
+
+
+def _read(run: Run, names: Names) -> Sheet:
+    played: list[Result] = []
+
+    def noted() -> Iterator[Episode]:
+        for episode in run.episodes():
+            played.append(_result(episode))
+            yield episode
+
+    return Sheet(run, names, summarise(run.record, noted()), played)
+
+
+def _result(episode: Episode) -> Result:
+    return Result(
+        fingerprint=episode.fingerprint,
+        family=episode.family,
+        tags=episode.tags | {"task": episode.task},
+        score=episode.score,
+        strict=episode.strict,
+        looks=episode.looks,
+        tokens=episode.tokens,
+        failed=episode.error is not None,
+        unparsed=episode.outcome == "unparsed",
+        committed=any(step.trace.reason == "committed" for step in episode.steps),
+        wrong_commit=episode.wrong_commit,
+        chance=_chance(episode),
+    )
+
+
+def _chance(episode: Episode) -> float | None:
+    if episode.task not in ("choice", "true_false") or not episode.locks:
+        return None
+    lock = episode.locks[-1]
+    options = len(lock.question.options) if lock.question and episode.task == "choice" else 2
+    return min(1.0, lock.attempts / options) if options else None
