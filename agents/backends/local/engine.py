@@ -11,12 +11,12 @@ from agents.backends.base import ContextOverflow, Decoding, ModelError, Part, Re
 from agents.backends.local import replies, sampling
 from agents.backends.local.files import ModelFiles, first_line
 from agents.backends.local.inputs import ChatInputs, Request
-from agents.backends.local.loading import add_adapter, load_model, loading, pick_device
+from agents.backends.local.loading import add_adapter, load_model, pick_device
 from agents.backends.local.packed import PackedDecoder, can_pack
 from agents.backends.local.plain import PlainReader
 from agents.backends.local.prepack import can_prepack, prepack
 from agents.backends.local.shared import SharedReader, new_prefix_cache
-from agents.backends.local.vision import FAMILY, ImageEncoder
+from agents.backends.local.vision import FAMILY, image_encoder
 from agents.backends.thinking import split_thinking
 
 _GPU_BATCH = 16
@@ -46,11 +46,7 @@ class Engine:
         tuned = share_prefix and can_pack(model) and (in_family or not files.sees_images)
         if tuned and can_prepack(model):
             prepack(model.model)
-            vision_identity += "+prepacked"  # It rounds differently.
-        encoder = None
-        if in_family:
-            with loading(f"the image encoder of {files.name!r}"):
-                encoder = ImageEncoder(model, files.folder, vision_identity, feature_cache, batch)
+        encoder = image_encoder(model, files, vision_identity, feature_cache, batch)
         self.model = model
         self.inputs = ChatInputs(files, model, encoder)
         self._limit = getattr(model.config.get_text_config(), "max_position_embeddings", None)

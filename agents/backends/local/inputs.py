@@ -66,6 +66,9 @@ class ChatInputs:
         stops = model.generation_config.eos_token_id
         self.stop_ids = {*(stops if isinstance(stops, list) else [stops])}
         self.stop_ids = (self.stop_ids | {self._tokenizer.eos_token_id}) - {None}
+        closing = (*self._encode(whole.partition(_MARK)[2]), *sorted(self.stop_ids))
+        self.end_ids = tuple(token for token in closing if token in self.stop_ids)[:1]
+        """The token with which the template ends a reply."""
 
     def request(self, context: Sequence[Part], prompt: str) -> Request:
         images = [part for part in context if isinstance(part, ImagePart)]
@@ -104,6 +107,18 @@ class ChatInputs:
             features = self.encoder.features(image)
             embeddings[start : start + len(features)] = features
         return embeddings
+
+    def arguments(self, request: Request, reply: Ids) -> dict[str, Any]:
+        """For the model's own forward pass over a request and a reply to it."""
+        ids = request.ids + reply
+        if request.images:
+            return {"inputs_embeds": self.embed(ids, request.images)[None]}
+        extras = {
+            # Token types run along the text, and a reply is of type 0.
+            name: torch.nn.functional.pad(value, (0, len(reply))) if "type_ids" in name else value
+            for name, value in request.extras.items()
+        }
+        return {"input_ids": torch.tensor([ids], device=self._model.device), **extras}
 
     def pieces(self, ids: Sequence[int]) -> list[str]:
         """Each token's text. A character split over tokens goes to the one that completes it."""

@@ -58,7 +58,8 @@ def loading(what: str) -> Iterator[None]:
                 logging.enable_progress_bar()
 
 
-def load_model(files: ModelFiles, device: torch.device, dtype: str) -> Any:
+def load_model(files: ModelFiles, device: torch.device, dtype: str, **more: Any) -> Any:
+    """`more` goes to `from_pretrained`."""
     with loading(f"the model {files.name!r}"):
         import transformers
 
@@ -69,10 +70,11 @@ def load_model(files: ModelFiles, device: torch.device, dtype: str) -> Any:
             trust_remote_code=False,
             use_safetensors=True,
             output_loading_info=True,
+            **more,
         )
         if report["missing_keys"]:  # transformers would fill these with random numbers.
             raise ValueError(f"its weights lack {min(report['missing_keys'])}")
-        return model.to(device).eval()
+        return (model if "device_map" in more else model.to(device)).eval()
 
 
 def add_adapter(model: Any, folder: Path) -> list[str]:

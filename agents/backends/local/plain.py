@@ -30,7 +30,7 @@ class PlainReader:
             cache = earlier.pop((index, ids[:-1]), None) if ids else None
             kept = len(ids) + 1 if cache is None else 1
             if cache is None:
-                arguments = self._whole(self._requests[index], ids)
+                arguments = self._inputs.arguments(self._requests[index], ids)
             else:
                 last = torch.tensor([ids[-1:]], device=self._model.device)
                 arguments = {"input_ids": last, self._cache_name: cache}
@@ -41,13 +41,3 @@ class PlainReader:
             for back in range(kept):
                 found[index, ids[: len(ids) - back]] = output.logits[0, -1 - back].float()
         return torch.stack([found[reply] for reply in replies])
-
-    def _whole(self, request: Request, ids: Ids) -> dict[str, Any]:
-        if request.images:
-            return {"inputs_embeds": self._inputs.embed(request.ids + ids, request.images)[None]}
-        extras = {
-            # Token types run along the text, and a reply is of type 0.
-            name: torch.nn.functional.pad(value, (0, len(ids))) if "type_ids" in name else value
-            for name, value in request.extras.items()
-        }
-        return {"input_ids": torch.tensor([request.ids + ids], device=self._model.device), **extras}

@@ -12,7 +12,10 @@ from PIL import Image
 
 from agents.backends.base import ImagePart
 from agents.backends.local.batching import Batcher
+from agents.backends.local.files import ModelFiles
+from agents.backends.local.loading import loading
 from agents.backends.local.lru import TensorLRU
+from agents.backends.local.prepack import PrepackedLinear
 
 FAMILY = ("idefics3", "smolvlm")
 _MEMORY_BYTES = 256 * 2**20
@@ -90,6 +93,18 @@ class ImageEncoder:
             return None
         features = torch.frombuffer(bytearray(raw), dtype=self._model.dtype)
         return features.view(shape).to(self._model.device)
+
+
+def image_encoder(
+    model: Any, files: ModelFiles, identity: str, disk: Path | None, batch: int = 1
+) -> ImageEncoder | None:
+    """None for a model whose own processor and forward pass must see the pixels."""
+    if model.config.model_type not in FAMILY:
+        return None
+    if any(isinstance(layer, PrepackedLinear) for layer in model.model.vision_model.modules()):
+        identity += "+prepacked"  # It rounds differently.
+    with loading(f"the image encoder of {files.name!r}"):
+        return ImageEncoder(model, files.folder, identity, disk, batch)
 
 
 def _image_settings(folder: Path) -> dict[str, Any]:

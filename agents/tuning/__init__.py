@@ -1,0 +1,1 @@
+"""Teach a local model the right replies to levels. Only `learner` and `lora` load torch."""

@@ -1,0 +1,46 @@
+"""The order of training. Each example is a function of its number, so resuming needs no state."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+from agents.tuning.examples import Example, Teacher
+from agents.tuning.pool import DistractorPool
+from agents.tuning.settings import TuneSettings
+from levels.schema import Level
+
+
+class Course:
+    def __init__(
+        self, training: Sequence[Level], validation: Sequence[Level], settings: TuneSettings
+    ) -> None:
+        self._training, self._validation, self._settings = training, validation, settings
+        self.teachers = [Teacher(settings, style) for style in dict.fromkeys(settings.styles)]
+        for level in (*training, *validation):
+            for teacher in self.teachers:
+                teacher.check(level)
+        self._pool = None
+        if settings.distractor_pool is not None:
+            self._pool = DistractorPool(training, settings.distractor_pool)
+        self.steps = settings.steps(len(training))
+        self._order: tuple[int, list[int]] = (-1, [])
+
+    def batch(self, step: int) -> list[Example]:
+        """The examples of a step, counted from 0. An epoch may end inside a batch."""
+        size, total = self._settings.batch_size, self._settings.epochs * len(self._training)
+        return [self._example(n) for n in range(step * size, min((step + 1) * size, total))]
+
+    def validation(self) -> Iterator[Example]:
+        """Each validation level in each style, just as it is played."""
+        return (teacher.example(level) for level in self._validation for teacher in self.teachers)
+
+    def _example(self, number: int) -> Example:
+        seed, count = self._settings.seed, len(self._training)
+        epoch, place = divmod(number, count)
+        if self._order[0] != epoch:
+            self._order = epoch, random.Random(f"{seed}/order/{epoch}").sample(range(count), count)
+        index = self._order[1][place]
+        level, rng = self._training[index], random.Random(f"{seed}/example/{number}")
+        if self._pool is not None:
+            level = self._pool.refurnish(level, rng)
+        teacher = self.teachers[(index + epoch) % len(self.teachers)]
+        return teacher.example(level, rng.getrandbits(16) if self._settings.all_prompts else 0)

@@ -1,0 +1,1 @@
+"""Training runs: which levels they use, their folders, and what they leave for testing."""

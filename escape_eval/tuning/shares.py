@@ -1,0 +1,63 @@
+"""Deal families of levels to validation and training, and leave the rest for testing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from escape_eval.calibration.families import own_families, suite_families
+from levels.errors import UserError
+from levels.frozen import Frozen
+from levels.schema import Level
+from levels.source import Source
+
+MAX_FAMILIES = 100_000
+_SUITE_TRAINING, _VALIDATION, _HELD_OUT = 200, 20, 0.2
+
+
+class Sizes(Frozen):
+    """Counts are of families: a room with its variants, or the images of an NLVR sentence."""
+
+    training: int | None = Field(default=None, ge=1, le=MAX_FAMILIES)
+    validation: int | None = Field(default=None, ge=0, le=MAX_FAMILIES)
+    hold_out: float | None = Field(default=None, ge=0, lt=1)
+
+
+@dataclass(frozen=True)
+class Shares:
+    source: Sequence[Level]
+    training: list[Level]
+    validation: list[Level]
+
+
+def deal(source: Source, sizes: Sizes) -> Shares:
+    """Validation comes first, so it stays the same when the training set grows."""
+    validation = _VALIDATION if sizes.validation is None else sizes.validation
+    if source.suite is not None:
+        if source.split != "train":
+            raise UserError(f"tune on a suite's train split; its {source.split} split is held out")
+        if sizes.hold_out is not None:
+            raise UserError("--hold-out is for your own levels; a suite has a test split")
+        levels = source.model_copy(update={"size": 100 * MAX_FAMILIES}).open()
+        families = suite_families(levels, validation + (sizes.training or _SUITE_TRAINING))
+    else:
+        levels = source.open()
+        families = own_families(levels)
+        total, share = len(families), _HELD_OUT if sizes.hold_out is None else sizes.hold_out
+        families = families[: total - math.ceil(round(share * total, 6))]
+        if sizes.validation is None:
+            validation = min(validation, len(families) // 10)
+        wanted = sizes.training or 1
+        if validation + wanted > len(families):
+            raise UserError(
+                f"these levels have {total} families, too few to hold out {total - len(families)}, "
+                f"validate on {validation} and train on {wanted}; add levels, or lower "
+                "--hold-out, --validation-rooms or --rooms"
+            )
+    chosen = families[validation:][: sizes.training]
+    return Shares(
+        levels,
+        training=[levels[index] for family in chosen for index in family],
+        validation=[levels[index] for family in families[:validation] for index in family],
+    )
