@@ -23,6 +23,7 @@ __all__ = [
     "Reply",
     "Rule",
     "ScoreRule",
+    "Shots",
     "Token",
     "Trace",
     "Unsupported",

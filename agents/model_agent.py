@@ -17,6 +17,7 @@ from agents.backends.base import (
     Unsupported,
 )
 from agents.base import Agent
+from agents.examples import MAX_SHOTS, MAX_SHOTS_SEED, Example, example_parts, warn_of_lost_examples
 from agents.prompts import Prompts
 from agents.trace import Call
 from escape_env.env import Info, Observation
@@ -42,11 +43,16 @@ class ModelOptions(Frozen):
     temperature: float = Field(default=0.0, ge=0)
     margin_threshold: float | None = Field(default=None, ge=0, le=1)
     paths: int = Field(default=1, ge=1)
+    shots: int = Field(default=0, ge=0, le=MAX_SHOTS)
+    shots_from: str | None = Field(default=None, min_length=1)
+    shots_seed: int = Field(default=0, ge=0, le=MAX_SHOTS_SEED)
 
     @model_validator(mode="after")
     def _can_sample(self) -> Self:
         if self.margin_threshold is not None and not self.temperature:
             raise ValueError("margin_threshold needs a temperature above 0 to sample at")
+        if not self.shots and (self.shots_from or self.shots_seed):
+            raise ValueError("shots_from and shots_seed need shots of 1 or more")
         return self
 
 
@@ -62,6 +68,10 @@ class ModelAgent(Agent):
     """How the names of the prompts that it uses begin."""
     model: Backend
     captioner: Backend
+    examples: Sequence[Example] = ()
+    """For the option `shots`. The harness sets them before each episode, from `agents.Shots`."""
+    examples_origin: str | None = None
+    """What identifies the examples of all episodes, wherever their files are kept."""
 
     def __init__(
         self, model: Backend | None = None, captioner: Backend | None = None, **options: Any
@@ -89,7 +99,10 @@ class ModelAgent(Agent):
     def identity(self) -> dict[str, Any]:
         # Defaults are left out so that an option added later does not outdate a calibration.
         options = self.options.model_dump(mode="json", exclude_defaults=True, exclude={"prompts"})
-        return options | {"prompts": self.prompts.select(self.prompt_names)}
+        names = self.prompt_names
+        if self.options.shots:
+            options["shots_from"], names = self.examples_origin, (*names, "example")
+        return options | {"prompts": self.prompts.select(names)}
 
     def reset(self, seed: int = 0) -> None:
         super().reset(seed)
@@ -98,6 +111,7 @@ class ModelAgent(Agent):
         self._captions: dict[str, str] = {}
         self._as_text: set[str] = set()
         self._left_out: set[str] = set()
+        self._shots: int | None = None
 
     def act(self, obs: Observation, info: Info) -> str:
         if info["task"] == "escape" and not self.plays_rooms:
@@ -119,7 +133,21 @@ class ModelAgent(Agent):
         decoding: Decoding,
         model: Backend | None = None,
     ) -> list[Reply]:
-        """Generate, and log the call."""
+        """Generate, and log the call. Any examples come before a request for the "answer"."""
+        if purpose != "answer":
+            return self._ask(purpose, context, prompts, decoding, model)
+        return self.with_examples(
+            context, lambda whole: self._ask(purpose, whole, prompts, decoding, model)
+        )
+
+    def _ask(
+        self,
+        purpose: str,
+        context: Sequence[Part],
+        prompts: Sequence[str],
+        decoding: Decoding,
+        model: Backend | None,
+    ) -> list[Reply]:
         model = model or self.model
         replies = model.generate(context, prompts, decoding)
         self._log(purpose, model, context, prompts, replies=replies)
@@ -150,7 +178,9 @@ class ModelAgent(Agent):
 
     def caption(self, view: str) -> str:
         """Describe a view from its image alone, once."""
-        image = self.views[view]
+        return self._caption(self.views[view])
+
+    def _caption(self, image: ImagePart) -> str:
         if image.digest not in self._captions:
             decoding = Decoding(max_tokens=self.options.caption_tokens)
             prompt = self.prompts.fill("caption")
@@ -184,6 +214,36 @@ class ModelAgent(Agent):
                     self.record(notes=[f"context full: the caption of {kept[0]} is left out"])
                 else:
                     raise
+
+    def with_examples(self, context: Sequence[Part], call: Callable[[Sequence[Part]], T]) -> T:
+        """Make a call with the examples first. If it does not fit, the last of them is left out."""
+        if self._shots is None:
+            self._shots = self.options.shots
+            if len(self.examples) != self._shots:
+                raise UserError(
+                    f"shots is {self._shots}, but the agent has {len(self.examples)} examples; "
+                    "set agent.examples = agents.Shots(levels, shots).for_level(level)"
+                )
+            self.record(notes=[f"example {n}: {e.id}" for n, e in enumerate(self.examples, 1)])
+        while self._shots:
+            size = len(next(iter(self.views.values())).pixels)
+            reasoning = self.options.style != "direct"
+            shown = self.examples[: self._shots]
+            parts = example_parts(shown, self.prompts, size, self._show_example, reasoning)
+            try:
+                return call([*parts, *context])
+            except ContextOverflow:
+                self.record(notes=[f"context full: example {self._shots} is left out"])
+                self._shots -= 1
+                warn_of_lost_examples(self.model.info.name)
+        return call(context)
+
+    def _show_example(self, title: str, image: ImagePart) -> list[Part]:
+        """An example's view comes in the form in which the model gets those of the level."""
+        if self.model_sees_images and getattr(self.options, "memory", None) != "captions":
+            return [f"{title}:", image]
+        blind = not (self.model_sees_images or self.uses_captioner)
+        return [] if blind else [f"{title}: {self._caption(image)}\n"]
 
     def answer_prompts(self, question: Question) -> list[str]:
         """Every variant of the request for an answer."""

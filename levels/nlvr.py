@@ -88,6 +88,8 @@ class NlvrLevels(FileLevels):
         self._sizes = {group[0].group: PERMUTATIONS * len(group) for group in ordered}
         ends = accumulate(self._sizes.values(), initial=0)
         self.groups = [range(start, end) for start, end in pairwise(ends)]
+        names = (f"{ID_PREFIX}{name}" for name in self._sizes)
+        self.families = dict(zip(self.groups, names, strict=True))
         self.apart = self.groups[-math.ceil(APART_SHARE * len(self.groups)) :]
 
     def __len__(self) -> int:
@@ -103,7 +105,7 @@ class NlvrLevels(FileLevels):
         name = self._images[key].rpartition("/")[2][: -len(".png")]
         return Level(
             id=ID_PREFIX + name,
-            family=ID_PREFIX + name.rsplit("-", 2)[0],
+            family=ID_PREFIX + record.group,
             views=(View(name=MAIN_SCENE, picture=picture),),
             locks=(
                 Lock(

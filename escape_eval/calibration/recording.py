@@ -33,6 +33,7 @@ from escape_eval.calibration.schema import (
 from escape_eval.log import Episode
 from escape_eval.runs import CalibrationSettings, Resources, RunConfig, execute, read_run
 from escape_eval.runs.player import build_agent, takes_rule
+from escape_eval.shots import shots_of
 from levels.errors import UserError
 from levels.schema import Level, Lock
 from levels.suite import Split
@@ -74,7 +75,7 @@ def calibrate(
         )
     levels = config.open_levels()
     if config.source.suite is None:
-        families, set_aside = _own_share(levels, split, settings.rooms, all_levels)
+        families, set_aside = _own_share(config, levels, split, settings.rooms, all_levels)
     elif all_levels:
         raise UserError("--all-levels is for your own levels; a suite has no end")
     else:
@@ -90,7 +91,7 @@ def calibrate(
     config = config.model_copy(update={"indices": indices, "episodes": None, "calibration": None})
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
-        agent = build_agent(config, resources.backend)
+        agent = build_agent(config, resources.backend, levels=levels)
         setup = describe_setup(
             config.agent, agent, config.source, config.image_size, config.max_steps
         )
@@ -122,10 +123,12 @@ def calibrate(
 
 
 def _own_share(
-    levels: Sequence[Level], split: Split, rooms: int | None, all_levels: bool
+    config: RunConfig, levels: Sequence[Level], split: Split, rooms: int | None, all_levels: bool
 ) -> tuple[Sequence[list[int]], tuple[RoomId, ...]]:
     """The families to record, and the levels that later runs must leave out."""
     everyone = own_families(levels)
+    if shots := shots_of(config, levels):
+        everyone = [kin for kin in everyone if not shots.is_held_apart(levels[kin[0]])]
     shares = split_families(everyone, rooms if split == "calibration" else None)
     families = (everyone if all_levels else shares[split])[:rooms]
     if len(families) < (rooms or 1):

@@ -18,6 +18,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("calibrate", "calibrate", "Record rooms for a stop rule."),
     ("audit", "audit", "Check stop rules on recorded rooms."),
     ("tune", "tune", "Train a LoRA adapter on levels."),
+    ("nlvr", "nlvr", "NLVR: figures, predictions, and choosing a prompt."),
 ]  # fmt: skip
 
 

@@ -24,6 +24,7 @@ from agents.backends import Budget, ModelSpec
 from escape_eval.runs import Grid, Resources, RunConfig
 from levels.errors import UserError
 from levels.files import parse_columns
+from levels.nlvr import require_split
 from levels.source import Source
 
 
@@ -187,6 +188,8 @@ class LevelFlags:
 
     def settings(self) -> dict[str, Any]:
         """As fields of a `Grid`."""
+        for folder in self.nlvr or []:
+            require_split(folder)
         paths = [*(self.levels or []), *(self.nlvr or [])]
         where = {"suites": self.suite or [], "levels": paths} if self.suite or paths else {}
         return where | given(split=self.split, columns=parse_columns(self.columns or ""))

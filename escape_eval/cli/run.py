@@ -8,7 +8,12 @@ import typer
 
 from agents.backends import BudgetSpent
 from escape_eval.cli.options import CellFlags, WorkFlags, flag, given, with_flags
-from escape_eval.cli.summaries import show_summary, show_table, stop_rule_line
+from escape_eval.cli.summaries import (
+    show_sentence_figures,
+    show_summary,
+    show_table,
+    stop_rule_line,
+)
 from escape_eval.cli.terminal import complain, describe, note, say
 from escape_eval.runs import Summary, execute, execute_grid, read_grid
 
@@ -83,6 +88,8 @@ def command(
         complain("stopped", describe(spent))
         raise typer.Exit(BUDGET_SPENT) from spent
     _show(summaries)
+    if any("true_false" in summary.tasks for summary in summaries.values()):
+        show_sentence_figures(out)
     note(f"saved in {out}")
     if errors := sum(summary.errors for summary in summaries.values()):
         complain("error", f"{errors} of the episodes failed; the same command tries them again")

@@ -1,9 +1,12 @@
 """Runs' summaries as terminal text."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from escape_eval.cli.terminal import one_line, say
-from escape_eval.runs import Figures, Summary
+from escape_eval.nlvr import sentence_figures
+from escape_eval.nlvr.text import figures_text
+from escape_eval.runs import Figures, Summary, read_runs
 
 _HEADER = ("episodes", "errors", "score", "strict", "looks", "unparsed")
 
@@ -24,6 +27,17 @@ def show_summary(summary: Summary) -> None:
     show_table("task", tasks if len(tasks) == 1 else {**tasks, "all": summary})
     if line := stop_rule_line(summary):
         say(line)
+
+
+def show_sentence_figures(folder: Path) -> bool:
+    """Show NLVR's figures for each run in the folder that has them. False if none has."""
+    runs, shown = read_runs(folder), False
+    for run in runs:
+        if figures := sentence_figures(run.episodes()):
+            name = f"{one_line(run.folder.name)}\n" if len(runs) > 1 else ""
+            say(f"\n{name}{figures_text(figures)}")
+            shown = True
+    return shown
 
 
 def stop_rule_line(summary: Summary) -> str | None:

@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue, NonNegativeInt, field_validator, model_va
 
 from agents.backends import ModelSpec
 from escape_env.env import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE, EscapeRoomEnv
+from escape_eval.shots import playable
 from levels.errors import LevelError
 from levels.frozen import Frozen
 from levels.picture import DEFAULT_SIZE
@@ -93,10 +94,10 @@ class RunConfig(PlaySettings):
         if self.indices is not None:
             if max(self.indices) >= len(levels):
                 raise LevelError(f"there is no level {max(self.indices)} among {len(levels)}")
-            return list(dict.fromkeys(self.indices))[: self.episodes]
+            return playable(self, levels, list(dict.fromkeys(self.indices)))
         if self.source.suite is None:
-            return (range(len(levels)) if free is None else free)[: self.episodes]
-        return range(self.episodes or len(self.source.open()))
+            return playable(self, levels, range(len(levels)) if free is None else free)
+        return playable(self, levels, range(self.episodes or len(self.source.open())))
 
     def make_env(self, levels: Sequence[Level]) -> EscapeRoomEnv:
         return EscapeRoomEnv(

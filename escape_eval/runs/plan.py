@@ -56,7 +56,7 @@ def make_plan(config: RunConfig, resources: Resources) -> Plan:
     levels = config.open_levels()
     indices = config.planned(levels)
     _check_levels(config, levels, indices)
-    agent = build_agent(config, resources.backend)
+    agent = build_agent(config, resources.backend, levels=levels)
     options = agent.options.model_dump(mode="json", exclude_defaults=True)
     record = RunRecord(
         version=1,

@@ -7,9 +7,11 @@ from typing import Any
 from agents.backends import Backend, ModelSpec
 from agents.base import Agent
 from agents.catalog import agent_class, make_agent
+from agents.model_agent import ModelAgent
 from escape_eval.episode import play_episode
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
+from escape_eval.shots import shots_of
 from levels.errors import LevelError, UserError
 from levels.schema import Level
 
@@ -21,23 +23,32 @@ def takes_rule(agent: str) -> bool:
     return any("rule" in inspect.signature(kind.__init__).parameters for kind in kinds)  # type: ignore[misc]
 
 
-def build_agent(config: RunConfig, load: Loader, rule: Any = None) -> Agent:
+def build_agent(
+    config: RunConfig, load: Loader, rule: Any = None, levels: Sequence[Level] | None = None
+) -> Agent:
     if taken := {"name", "model", "captioner", "rule"} & set(config.options):
         raise UserError(f"{taken.pop()!r} is not an agent option")
     model, captioner = (spec and load(spec) for spec in (config.model, config.captioner))
     extra = {} if rule is None else {"rule": rule}
-    return make_agent(config.agent, model, captioner, **config.options, **extra)
+    agent = make_agent(config.agent, model, captioner, **config.options, **extra)
+    if isinstance(agent, ModelAgent) and agent.options.shots:
+        shots = shots_of(config, config.open_levels() if levels is None else levels)
+        agent.examples_origin = shots and shots.origin
+    return agent
 
 
 class Player:
     """For one thread at a time."""
 
     def __init__(self, config: RunConfig, levels: Sequence[Level], load: Loader, rule: Any) -> None:
-        self.agent = build_agent(config, load, rule)
+        self.agent = build_agent(config, load, rule, levels)
+        self._shots = shots_of(config, levels)
         self._env, self._seed = config.make_env(levels), config.seed
 
     def play(self, index: int) -> Episode:
         try:
+            if self._shots and isinstance(self.agent, ModelAgent):
+                self.agent.examples = self._shots.for_level(self._env.levels[index])
             return play_episode(self._env, self.agent, index, self._seed)
         except LevelError as error:
             return unplayed(self._env.levels, index, str(error))
