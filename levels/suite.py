@@ -80,6 +80,8 @@ _SUITES: Registry[Suite[Any]] = Registry(
         "starter": "levels.suites.starter:SUITE",
         "cvqa": "levels.suites.cvqa:SUITE",
         "cpvqa": "levels.suites.cpvqa:SUITE",
+        "figures": "levels.suites.figures:SUITE",
+        "rooms": "levels.suites.rooms:SUITE",
         "sentences": "levels.suites.sentences:SUITE",
         "perception": "levels.suites.perception:SUITE",
     },

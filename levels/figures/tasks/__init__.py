@@ -1,0 +1,1 @@
+"""The generators: a function for each task type, from a random stream to an `Offer`."""
