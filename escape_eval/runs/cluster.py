@@ -79,6 +79,12 @@ class Cluster:
         if self._connected_here:
             self._ray.shutdown()
 
+    def check(self, specs: list[ModelSpec]) -> None:
+        """Connect, and refuse to ask for more than the cluster has."""
+        if self._ray is None:
+            self._connect()
+        share_out(self._ray.cluster_resources(), specs, self._workers, self._gpus)
+
     def describe(self, spec: ModelSpec) -> Backend:
         """A worker may have a GPU, and so a precision, that this process has not."""
         (actor,) = self._staff([spec], 1)

@@ -43,6 +43,7 @@ def execute(
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
         plan = _prepare(config, resources)
+        resources.check(config)
         stack.enter_context(locked(folder))
         earlier = earlier_record(folder, plan.record)
         if plan.must_calibrate:

@@ -52,7 +52,7 @@ def progress_shown(tally: Tally, planned: int, shown: bool) -> Iterator[Callable
             logger.warning("%s failed: %s", episode.level, episode.error)
         if live:
             current = state()
-        elif shown and time.monotonic() - logged >= _LOG_SECONDS:
+        elif shown and before + played < planned and time.monotonic() - logged >= _LOG_SECONDS:
             logged = time.monotonic()
             logger.info("%s", line())
 

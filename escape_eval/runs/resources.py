@@ -69,6 +69,11 @@ class Resources:
         self._loaded.append((spec, backend))
         return backend
 
+    def check(self, config: RunConfig) -> None:
+        """Raise now what would keep the workers from starting."""
+        if self._cluster:
+            self._cluster.check(config.specs)
+
     def used_since(self, before: Usage) -> Usage:
         now = self.budget.usage
         return Usage(**{name: getattr(now, name) - count for name, count in before})

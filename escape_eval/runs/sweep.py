@@ -43,6 +43,8 @@ def execute_grid(
         _check_folder(folder, list(named))
         for name, cell in named.items():
             rehearse(cell, folder / name, resources)
+        for cell in cells:
+            resources.check(cell)
         stack.enter_context(locked(folder))
         _check_folder(folder, list(named))
         save(folder / GRID_FILE, GridRecord(version=1, cells=tuple(named)))

@@ -22,7 +22,10 @@ def _build(draw, dials):
     level = make_level(code_lock(code, text=f"Room {draw.split} {draw.index}."), name=draw.id)
     # The model below finds the code in the shade of scene3.
     clue = level.views[2].picture.model_copy(update={"shade": 100 * int(code[0])})
-    views = [view.model_copy(update={"picture": clue}) if view.name == "scene3" else view for view in level.views]
+    views = [
+        view.model_copy(update={"picture": clue}) if view.name == "scene3" else view
+        for view in level.views
+    ]
     return level.model_copy(update={"views": tuple(views)})
 
 
@@ -54,7 +57,11 @@ class Faulty(RandomAgent):
             Path(os.environ["ESCAPE_TEST_FAULTS"], "hanging").touch()
             time.sleep(600)
         action = super().act(obs, info)
-        return f"answer {self.rng.choice(['1111', '2222', 'no idea'])}" if action.startswith("answer") else action
+        return (
+            f"answer {self.rng.choice(['1111', '2222', 'no idea'])}"
+            if action.startswith("answer")
+            else action
+        )
 
 
 class Mute(Agent):
@@ -70,7 +77,9 @@ class Reader(Backend):
     def __init__(self, sees_images=True, revision="1"):
         Reader.loads += 1
         revision = os.environ.get("ESCAPE_TEST_REVISION", revision)
-        self._info = ModelInfo(name="reader", revision=revision, logprobs=True, sees_images=sees_images)
+        self._info = ModelInfo(
+            name="reader", revision=revision, logprobs=True, sees_images=sees_images
+        )
 
     @property
     def info(self):

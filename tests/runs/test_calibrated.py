@@ -29,7 +29,9 @@ def test_it_calibrates_first_and_reports_errors_beside_the_bound(calibrated):
     assert summary["wrong_commit_rate"] == commits.count(0) / 40
     assert summary["wrong_given_commit"] == commits.count(0) / len(commits)
     assert summary["forced_errors"] == forced.count(0)
-    assert summary["prompt_tokens"] + summary["completion_tokens"] == sum(e.tokens for e in episodes)
+    assert summary["prompt_tokens"] + summary["completion_tokens"] == sum(
+        e.tokens for e in episodes
+    )
 
 
 def test_a_stop_during_calibration_resumes(out, calibrated, capsys):
@@ -52,7 +54,10 @@ def test_a_saved_calibration_gives_the_same_play_and_fixes_the_rule(out, calibra
     assert "when_exhausted" in complaint(capsys)
 
 
-@pytest.mark.parametrize(("shift", "words"), [(["--image-size", 64], "image_size"), (["--split", "calibration"], "overlap")])
+@pytest.mark.parametrize(
+    ("shift", "words"),
+    [(["--image-size", 64], "image_size"), (["--split", "calibration"], "overlap")],
+)
 def test_a_mismatch_is_refused_or_marked(out, calibrated, capsys, shift, words):
     flags = ["--calibration", calibrated / "calibration", *shift, "--episodes", 3]
     assert conformal(out, *flags) == 2

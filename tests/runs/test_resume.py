@@ -8,7 +8,17 @@ import time
 import pytest
 
 from escape_eval.runs import read_run
-from tests.runs.helpers import READER, SUITE, complaint, logged, read, results, run, start, write_levels
+from tests.runs.helpers import (
+    READER,
+    SUITE,
+    complaint,
+    logged,
+    read,
+    results,
+    run,
+    start,
+    write_levels,
+)
 
 
 def test_a_run_has_one_line_for_each_episode_and_a_summary_of_them(uninterrupted):
@@ -28,7 +38,9 @@ def test_results_do_not_depend_on_workers(out, uninterrupted, workers):
 
 
 @pytest.mark.parametrize("workers", [1, 3])
-@pytest.mark.parametrize(("fault", "status", "words"), [("fatal", 2, "key is wrong"), ("interrupt", 130, "interrupted")])
+@pytest.mark.parametrize(
+    ("fault", "status", "words"), [("fatal", 2, "key is wrong"), ("interrupt", 130, "interrupted")]
+)
 def test_a_stopped_run_resumes(out, faults, uninterrupted, capsys, workers, fault, status, words):
     (faults / f"5.{fault}.once").touch()
     assert run(out, "--workers", workers) == status
@@ -64,9 +76,13 @@ def test_kill_9_loses_nothing_and_leaves_no_stale_summary(out, faults, uninterru
     assert results(out) == uninterrupted
 
 
-def test_a_second_process_is_refused_and_ctrl_c_does_not_wait_for_a_hung_call(out, faults, uninterrupted, capsys):
+def test_a_second_process_is_refused_and_ctrl_c_does_not_wait_for_a_hung_call(
+    out, faults, uninterrupted, capsys
+):
     (faults / "4.hang.once").touch()
-    with start(out, "--workers", 2, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with start(
+        out, "--workers", 2, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
         while not (faults / "hanging").exists() and process.poll() is None:
             time.sleep(0.05)
         status = run(out)
@@ -79,7 +95,9 @@ def test_a_second_process_is_refused_and_ctrl_c_does_not_wait_for_a_hung_call(ou
 
 
 def test_a_full_disk_is_one_line_and_resumes(out, uninterrupted):
-    with start(out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))) as process:
+    with start(
+        out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+    ) as process:
         assert process.wait() == 1
         (line,) = process.stderr.read().splitlines()
     assert "episodes.jsonl: File too large" in line and "resumes" in line
@@ -119,7 +137,9 @@ def test_damage_inside_the_log_is_named_and_left_alone(out, capsys):
     assert "line 5" in complaint(capsys) and log.read_bytes() == damaged
 
 
-def test_more_episodes_extend_a_run_beyond_the_suite_and_fewer_are_refused(out, uninterrupted, capsys):
+def test_more_episodes_extend_a_run_beyond_the_suite_and_fewer_are_refused(
+    out, uninterrupted, capsys
+):
     run(out, "--episodes", 5)
     assert run(out, "--episodes", 15) == 0
     assert logged(out)[:12] == uninterrupted[0] and read(out)["episodes"] == 15
@@ -136,7 +156,7 @@ def test_more_episodes_extend_a_run_beyond_the_suite_and_fewer_are_refused(out, 
         (["--split", "train"], "levels.split"),
         (["--suite", "starter"], "levels.suite"),
         (["--set", "style=steps"], "options.style"),
-        (["--model-option", "revision=\"2\""], "revision"),
+        (["--model-option", 'revision="2"'], "revision"),
     ],
 )
 def test_another_config_is_refused_by_name(out, capsys, change, words):
