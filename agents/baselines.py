@@ -1,10 +1,12 @@
 """The two agents that need no model: chance, and the upper bound."""
 
 from collections import deque
+from itertools import combinations
 
 from agents.base import Agent
 from escape_env.env import Info, Observation
 from escape_env.observe import lock_question
+from escape_env.planner import plan
 from levels.errors import UserError
 from levels.props import vocabulary
 from levels.question import DIGITS, KEYED_TASKS, Question
@@ -12,16 +14,31 @@ from levels.schema import Level
 
 
 class RandomAgent(Agent):
-    """Looks at a random number of views, then guesses a well-formed answer."""
+    """Looks at a random number of views, then guesses a well-formed answer.
 
-    plays_rooms = False
+    In a whole room it draws each action evenly from those that the room would accept.
+    """
 
     def act(self, obs: Observation, info: Info) -> str:
+        if info["task"] == "escape":
+            return self._wander(info)
         # Stopping with this chance at each step makes the number of looks uniform.
         if info["steps_left"] > 1 and self.rng.randrange(len(info["unseen"]) + 1):
             return f"inspect {self.rng.choice(info['unseen'])}"
         question = lock_question(info["locks"][0])
         return f"answer {self._guess(question, info)}" if question else "abstain"
+
+    def _wander(self, info: Info) -> str:
+        held = info["inventory"]
+        actions = [f"inspect {view}" for view in info["scenes"] if view != info["view"]]
+        actions += [f"take {item}" for item in info["items"]]
+        actions += [f"combine {first} with {second}" for first, second in combinations(held, 2)]
+        for lock in info["locks"]:
+            if question := lock_question(lock):
+                actions.append(f"enter {self._guess(question, info)} at {lock['name']}")
+            else:
+                actions += [f"use {item} on {lock['name']}" for item in held]
+        return self.rng.choice(actions or ["abstain"])
 
     def _guess(self, question: Question, info: Info) -> str:
         rng = self.rng
@@ -39,9 +56,10 @@ class RandomAgent(Agent):
 
 
 class OracleAgent(Agent):
-    """Sees a smallest set of views that settles the level, then answers. It is told the level."""
+    """Sees a smallest set of views that settles the level, then answers. It is told the level.
 
-    plays_rooms = False
+    In a whole room it follows the planner.
+    """
 
     def reset(self, seed: int = 0) -> None:
         super().reset(seed)
@@ -49,6 +67,9 @@ class OracleAgent(Agent):
 
     def reveal(self, level: Level) -> None:
         """Hand over the level. Call it after `reset`."""
+        if level.task == "escape":
+            self._plan = deque(plan(level).actions)
+            return
         solution = level.exit.solution
         assert solution is not None
         close_ups = [

@@ -17,6 +17,7 @@ _AGENTS: Registry[type[Agent]] = Registry(
         "scene-captions": "agents.methods:SceneCaptionsAgent",
         "retrieval": "agents.methods:RetrievalAgent",
         "retrieval-captions": "agents.methods:RetrievalCaptionsAgent",
+        "memory": "agents.memory_agent:MemoryAgent",
         "blind": "agents.methods:BlindAgent",
         "random": "agents.baselines:RandomAgent",
         "oracle": "agents.baselines:OracleAgent",

@@ -9,6 +9,7 @@ from agents.backends.base import Backend, Part
 from agents.explore import ORDERS
 from agents.model_agent import ModelAgent, ModelOptions, can_look, sole_question
 from agents.pooling import add_votes, pool
+from agents.room_tour import Tour
 from agents.rules import Rule
 from agents.trace import Assessment
 from agents.votes import commit_votes
@@ -34,6 +35,7 @@ class ConformalAgent(ModelAgent):
     """With no `rule` it never commits, and so records every step for a calibration."""
 
     Options = ConformalOptions
+    plays_rooms = True
     prompt_names = (*ModelAgent.prompt_names, "vote", "next_view")
 
     def __init__(
@@ -55,12 +57,28 @@ class ConformalAgent(ModelAgent):
         }
         return shaping | {"order": self.options.order}
 
+    def reset(self, seed: int = 0) -> None:
+        super().reset(seed)
+        self._tour = Tour(self)
+
+    def forget_all_but(self, views: Sequence[str]) -> None:
+        """Start a new lock: no image, and no shortening of the context, carries over."""
+        self.views = {name: self.views[name] for name in views}
+        self._as_text.clear()
+        self._left_out.clear()
+        self._shots = None
+
+    def next_view(self, info: Info) -> str:
+        return self._next_view(self, info)
+
     def decide(self, info: Info) -> str:
+        if info["task"] == "escape":
+            return self._tour.act(info)
         assessment = self.assess(info["locks"][0]["name"], sole_question(info), list(self.views))
         if self.commits(assessment):
             return f"answer {assessment.reply}"
         if can_look(info):
-            return f"inspect {self._next_view(self, info)}"
+            return f"inspect {self.next_view(info)}"
         self.record(reason="forced")
         return (
             "abstain" if self.options.when_exhausted == "abstain" else f"answer {assessment.reply}"

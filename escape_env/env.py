@@ -63,7 +63,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         self.levels = _open_levels(suite, split, size, levels)
         self.image_size, self.render_mode = image_size, render_mode
         self._max_steps, self._look_cost = max_steps, look_cost
-        self._dense_reward, self._hints = dense_reward, hints
+        self._dense_reward, self.gives_hints = dense_reward, hints
         self._level: Level | None = None
         self.observation_space = gym.spaces.Dict(
             image=gym.spaces.Box(0, 255, (image_size, image_size, 3), np.uint8),
@@ -155,7 +155,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         if isinstance(text, str) and len(text) > MAX_ACTION:
             raise Refused(f"An action has at most {MAX_ACTION:,} characters.")
         action = parse_action(text)
-        if action.verb == "hint" and not self._hints:
+        if action.verb == "hint" and not self.gives_hints:
             raise Refused("Hints are switched off.")
         result = engine.apply(self.level, self.state, action)
         self._looks += action.verb == "inspect"
@@ -168,7 +168,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         return self._frames[id(picture)].copy()
 
     def _observe(self, message: str, refused: bool) -> tuple[Observation, Info]:
-        info = describe_state(self.level, self.state, self._hints)
+        info = describe_state(self.level, self.state, self.gives_hints)
         info |= {
             "level": self._index,
             "looks": self._looks,
@@ -176,7 +176,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
             "message": message,
             "invalid": refused,
         }
-        self._text = narrate(info, self._hints)
+        self._text = narrate(info, self.gives_hints)
         if len(self._text) > MAX_TEXT:
             raise LevelError(f"{self.level.id}: its text is over {MAX_TEXT:,} characters")
         return {"image": self._frame(), "text": self._text}, info

@@ -52,7 +52,10 @@ class DiscreteActions(
             *(("combine", pair) for pair in pairs),
             *((verb, None) for verb in ("erase", "submit", "abstain")),
         ]
-        self._limits = {"scenes": max_scenes, "locks": max_locks, "inventory": max_items}
+        if getattr(env.unwrapped, "gives_hints", False):
+            self.actions.append(("hint", None))
+        self._limits = {"scenes": max_scenes, "locks": max_locks}
+        self._limits |= dict.fromkeys(("inventory", "items"), max_items)
         self.action_space = gym.spaces.Discrete(len(self.actions))
         assert isinstance(env.observation_space, gym.spaces.Dict)
         self.observation_space = gym.spaces.Dict(
@@ -124,6 +127,8 @@ class DiscreteActions(
             case "type" if keypad and can_press:
                 room_left = len(self._entry) < min(keypad["length"] or MAX_CODE, MAX_CODE)
                 return room_left and argument in (keypad["alphabet"] or SYMBOLS)
+            case "hint":
+                return bool(lock and lock.get("hints_left"))
             case "erase":
                 return can_press and bool(self._entry)
             case "submit" if keypad and self._entry:
@@ -146,6 +151,8 @@ class DiscreteActions(
                 return f"enter {self._options()[argument]} at {lock}"
             case "submit":
                 return f"enter {self._entry} at {lock}"
+            case "hint":
+                return f"hint {lock}"
             case "take":
                 return f"take {info['items'][argument]}"
             case "use":

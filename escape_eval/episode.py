@@ -9,8 +9,10 @@ from agents.base import Agent
 from agents.baselines import OracleAgent
 from agents.trace import Trace
 from escape_env.env import EscapeRoomEnv
+from escape_env.planner import shortest_steps
 from escape_eval.log import Episode, Step
 from levels.errors import LevelError, UserError
+from levels.schema import Level
 
 
 class Recorder:
@@ -73,16 +75,20 @@ class Recorder:
             locks=level.locks,
             scenes=tuple(facts),
             facts={name: shown for name, shown in facts.items() if shown},
+            shortest=shortest_steps(level) if level.task == "escape" else None,
             seconds=round(time.perf_counter() - self._started, 3),
             **verdict,
         )
 
 
-def play_episode(env: EscapeRoomEnv, agent: Agent, index: int, seed: int = 0) -> Episode:
+def play_episode(
+    env: EscapeRoomEnv, agent: Agent, index: int, seed: int = 0, *, guided: bool = False
+) -> Episode:
     """Play one level. A failure in play is returned as an episode with `error` set.
 
     Only a `UserError` that would end every episode (a bad key, a spent budget) is raised, and a
-    `LevelError` if the level cannot be opened at all.
+    `LevelError` if the level cannot be opened at all. `guided` is for recording a calibration: in a
+    whole room, the true code is entered in place of each forced answer.
     """
     recorder = Recorder(env, index, seed)
     try:
@@ -93,7 +99,8 @@ def play_episode(env: EscapeRoomEnv, agent: Agent, index: int, seed: int = 0) ->
             action = agent.act(recorder.obs, recorder.info)
             if not isinstance(action, str):
                 raise UserError(f"{type(agent).__name__}.act must return text, not {action!r}")
-            recorder.step(action, agent.take_trace())
+            trace = agent.take_trace()
+            recorder.step(*(_guide(env.level, action, trace) if guided else (action, trace)))
     except (LevelError, ModelError) as error:
         return recorder.episode(error=str(error) or type(error).__name__)
     except UserError:
@@ -101,3 +108,14 @@ def play_episode(env: EscapeRoomEnv, agent: Agent, index: int, seed: int = 0) ->
     except Exception as error:
         return recorder.episode(error=f"{type(error).__name__}: {error}")
     return recorder.episode()
+
+
+def _guide(level: Level, action: str, trace: Trace) -> tuple[str, Trace]:
+    """The agent sees the lock open, and never the code. Its own answer stays in the trace."""
+    if level.task != "escape" or trace.reason != "forced" or trace.assessment is None:
+        return action, trace
+    lock = level.lock(trace.assessment.lock)
+    assert lock.solution is not None
+    notes = (*trace.notes, "the calibrator entered the true code")
+    entry = f"enter {lock.solution.model_reply()} at {lock.name}"
+    return entry, trace.model_copy(update={"notes": notes})

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from escape_env.answers.names import is_scene, split_words
+from escape_env.planner import dead_end
 from escape_env.scoring import score_reply
 from levels.errors import LevelError
 from levels.picture import DEFAULT_SIZE
@@ -26,6 +27,8 @@ def level_problems(levels: Sequence[Level]) -> Iterator[str]:
             yield f"{level.id}: a copy of {twin}, so that room would count twice"
         ids.add(level.id)
         yield from _picture_problems(level)
+        if level.task == "escape" and (cause := dead_end(level)):
+            yield f"{level.id}: dead end: {cause}"
         for lock in level.locks:
             where = level.id if level.is_single_question else f"{level.id}: locks.{lock.name}"
             if lock.question and lock.solution:

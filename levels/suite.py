@@ -114,9 +114,11 @@ class SuiteLevels(Sequence[Level]):
     def __getitem__(self, index: int | slice) -> Level | list[Level]:
         if isinstance(index, slice):
             return [self[place] for place in range(self._size)[index]]
+        return self.suite.build(self.draw(index), self.dials)
+
+    def draw(self, index: int) -> Draw:
         place = range(self._size)[index]
-        draw = Draw(self.suite.name, self.suite.version, self.split, place, self._dials_text)
-        return self.suite.build(draw, self.dials)
+        return Draw(self.suite.name, self.suite.version, self.split, place, self._dials_text)
 
 
 def load_suite(

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from conformal import MERGES, AuditRow, Contender, Outcomes, audit, audit_baseline, audit_fresh
+from conformal import MERGES, AuditRow, Outcomes, audit, audit_baseline, audit_fresh
 from escape_eval.calibration.fit import check_fit, drift_between, setup_changes
 from escape_eval.calibration.replays import Replay, from_room
-from escape_eval.calibration.rules import RULE_KINDS, RuleKind, RuleSpec
+from escape_eval.calibration.rules import FOR_CHAINED_LOCKS, RULE_KINDS, RuleKind, RuleSpec
 from escape_eval.calibration.schema import PAPER_AGENT, Calibration, Ending, Room, Setup
 from escape_eval.calibration.scores import fit_combination, require_train
 from levels.errors import UserError
@@ -75,6 +75,8 @@ def audit_recording(
         rows.append(_paper_row(paper, fresh or recording, notes))
     variants = recording.variants.get(played.confidence.score) or 1
     notes += _too_few(kinds, alphas, delta, size, variants) + _errors(played.rooms)
+    if played.chains:
+        notes.append("a whole room counts as right only if every lock's first answer is")
     return AuditReport(
         version=1,
         mode="fresh" if fresh else "resplits",
@@ -102,7 +104,7 @@ def compare_scores(
     baselines = list(Replay(train).baselines().items())
     train = train.model_copy(update={"combination": fit_combination(train)})
     contenders = [
-        replace(Contender.episode(Replay(train, score).episodes), name=score)
+        replace(Replay(train, score).contenders(["episode"], 0.1)[0], name=score)
         for score in train.scores
     ]
     rows = audit(contenders, alphas, resplits, size, seed)
@@ -125,6 +127,8 @@ def compare_scores(
 
 def _applicable(played: Replay) -> list[RuleKind]:
     """Leave out rules that this recording cannot feed, or that would only repeat `episode`."""
+    if played.chains:
+        return list(FOR_CHAINED_LOCKS)
     skipped: set[str] = set()
     if not played.recording.variants.get(played.confidence.score):
         skipped |= set(MERGES)

@@ -12,7 +12,6 @@ from escape_env.scoring import score_reply
 from escape_eval.calibration.families import (
     identify,
     one_of_each,
-    own_families,
     shared_rooms,
     split_families,
     suite_families,
@@ -88,7 +87,11 @@ def calibrate(
     if combination and split != "train":
         _refuse_seen(combination, [identify(levels[index]) for index in indices])
 
-    config = config.model_copy(update={"indices": indices, "episodes": None, "calibration": None})
+    guided = any(levels[index].task == "escape" for index in indices)
+    if guided and for_a_rule:
+        spec.require_chains()
+    recorded = {"indices": indices, "episodes": None, "calibration": None, "guided": guided}
+    config = config.model_copy(update=recorded)
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
         agent = build_agent(config, resources.backend, levels=levels)
@@ -126,7 +129,10 @@ def _own_share(
     config: RunConfig, levels: Sequence[Level], split: Split, rooms: int | None, all_levels: bool
 ) -> tuple[Sequence[list[int]], tuple[RoomId, ...]]:
     """The families to record, and the levels that later runs must leave out."""
-    everyone = own_families(levels)
+    # Tuning is itself built on this package.
+    from escape_eval.tuning.overlap import unseen_families
+
+    everyone = unseen_families(config, levels)
     if shots := shots_of(config, levels):
         everyone = [kin for kin in everyone if not shots.is_held_apart(levels[kin[0]])]
     shares = split_families(everyone, rooms if split == "calibration" else None)
@@ -167,6 +173,8 @@ def _default_score(rooms: list[Room], wanted: str | None, combination: Combinati
 
 def record_room(episode: Episode) -> Room:
     """What a replay needs from an episode that no rule cut short."""
+    if episode.task == "escape":
+        return _record_whole_room(episode)
     locks = {lock.name: lock for lock in episode.locks}
     assessed = [(step, step.trace.assessment) for step in episode.steps if step.trace.assessment]
     steps = tuple(_record_step(assessment, locks[assessment.lock]) for _, assessment in assessed)
@@ -190,6 +198,29 @@ def record_room(episode: Episode) -> Room:
         oracle_step=oracle_step,
         right_option=right_option,
         votes=() if steps else tuple(vote for step in episode.steps for vote in step.trace.votes),
+    )
+
+
+def _record_whole_room(episode: Episode) -> Room:
+    """The true codes were entered, so the ending is judged from the agent's own last answers."""
+    locks = {lock.name: lock for lock in episode.locks}
+    steps, looks = [], 0
+    for step in episode.steps:
+        if assessment := step.trace.assessment:
+            recorded = _record_step(assessment, locks[assessment.lock])
+            steps.append(recorded.model_copy(update={"looks": looks}))
+            looks = 0
+        looks += step.action.startswith("inspect ")
+    last_answers = {step.lock: step.correct for step in steps}
+    right = bool(episode.strict) and all(last_answers.values())
+    # A player that commits early could reach locks that a recording out of steps never saw.
+    whole = episode.error is None and episode.outcome != "timeout"
+    return Room(
+        **dict(identify(episode)),
+        task=episode.task,
+        seed=episode.seed,
+        steps=tuple(steps),
+        ending=Ending(looks=episode.looks, committed=False, correct=right) if whole else None,
     )
 
 

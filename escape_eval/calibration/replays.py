@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from conformal import MERGES, Contender, Episodes, Outcomes
+from escape_eval.calibration.chains import Chains
 from escape_eval.calibration.rules import RuleKind, RuleSpec, tiebreak
 from escape_eval.calibration.schema import PAPER_AGENT, Calibration, Room
 from escape_eval.calibration.scores import (
@@ -32,14 +34,20 @@ class Replay:
                 "give it with --paper, beside a recording of conformal"
             )
         self.recording = recording.model_copy(update={"rooms": (*recording.rooms, *more)})
-        if has_chained_locks(self.recording):
-            raise UserError("only rooms of one lock can be replayed")
         self.rooms = self.recording.rooms
         self.confidence = Confidence.of(recording, score)
         self._correct = [correct_by_step(room) for room in self.rooms]
-        self.episodes = Episodes.of(map(self.confidence.by_step, self.rooms), self._correct)
+        chained = has_chained_locks(self.recording)
+        self.chains = Chains(self.rooms, self.confidence) if chained else None
+
+    @cached_property
+    def episodes(self) -> Episodes:
+        """For single questions."""
+        return Episodes.of(map(self.confidence.by_step, self.rooms), self._correct)
 
     def contenders(self, kinds: Sequence[RuleKind], delta: float) -> list[Contender]:
+        if self.chains:
+            return [self.chains.contender(kind, delta) for kind in kinds]
         episodes, found = self.episodes, {}
         if merges := [kind for kind in kinds if kind in MERGES]:
             variants = variants_by_step(self.recording, self.confidence.score)
@@ -73,6 +81,10 @@ class Replay:
         )
 
     def baselines(self) -> dict[str, Outcomes]:
+        if self.chains:
+            cuts = {f"confidence > {p}": math.log(p / (1 - p)) for p in FIXED_CONFIDENCES}
+            cuts = {"look at everything": math.inf} | cuts
+            return {name: self.chains.stop_above(cut) for name, cut in cuts.items()}
         episodes = self.episodes
         found = {"look at everything": episodes.stop_at(episodes.steps)}
         # A room that broke off has no oracle's stop, and counts as wrong here too.

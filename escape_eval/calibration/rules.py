@@ -35,7 +35,7 @@ RuleKind = Literal[
     "plain-min",
 ]
 RULE_KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
-_FOR_CHAINED_LOCKS = ("episode", "smoothed", "beta")
+FOR_CHAINED_LOCKS: tuple[RuleKind, ...] = ("episode", "smoothed", "beta")
 
 
 class RuleSpec(Frozen):
@@ -59,6 +59,10 @@ class RuleSpec(Frozen):
             return SelectiveRule.rooms_needed(self.alpha, self.delta)
         price = {"bonferroni": variants, "twice-mean": 2}.get(self.kind, 1)
         return rooms_needed(self.alpha / price, self.delta if self.kind == "beta" else None)
+
+    def require_chains(self) -> None:
+        if self.kind not in FOR_CHAINED_LOCKS:
+            raise UserError(f"rooms of several locks take the rules {', '.join(FOR_CHAINED_LOCKS)}")
 
     def require_rooms(self, rooms: int, variants: int = 1) -> None:
         if rooms < (needed := self.rooms_needed(variants)):
@@ -109,8 +113,8 @@ def make_rule(calibration: Calibration, spec: RuleSpec) -> CalibratedRule | list
     if calibration.setup.agent == PAPER_AGENT:
         return [max(vote, 1 - vote) for room in calibration.rooms for vote in room.votes]
     confidence = Confidence.of(calibration, spec.score)
-    if spec.kind not in _FOR_CHAINED_LOCKS and has_chained_locks(calibration):
-        raise UserError(f"rooms of several locks take the rules {', '.join(_FOR_CHAINED_LOCKS)}")
+    if has_chained_locks(calibration):
+        spec.require_chains()
     spec.require_rooms(len(calibration.rooms), calibration.variants.get(confidence.score) or 1)
     return CalibratedRule(spec, confidence, _fit(calibration, spec, confidence))
 

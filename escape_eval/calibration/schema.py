@@ -53,6 +53,8 @@ class RecordedStep(Frozen):
     variant_scores: dict[str, tuple[Score, ...]]
     """Each variant's confidence in that same candidate."""
     option_probabilities: dict[str, Share] = Field(default_factory=dict)
+    looks: int | None = Field(default=None, ge=0, exclude_if=lambda looks: looks is None)
+    """In a whole room: the looks since the step before. Otherwise that is always one."""
 
 
 class Ending(Frozen):
@@ -104,7 +106,9 @@ class Calibration(Frozen):
             raise ValueError("two rooms are of one family, and a family may count only once")
         if self.setup.agent == PAPER_AGENT:
             return self
-        if empty := next((room for room in self.rooms if room.ending and not room.steps), None):
+        # A whole room may have no lock that takes a code.
+        asked = (room for room in self.rooms if room.ending and room.task != "escape")
+        if empty := next((room for room in asked if not room.steps), None):
             raise ValueError(f"room {empty.level} has no steps")
         shapes = {
             (*step.scores, *((name, len(row)) for name, row in step.variant_scores.items()))

@@ -54,6 +54,8 @@ class Confidence:
         """W. The search for record steps starts afresh at each lock, as the rule does."""
         if room.ending is None:
             return math.inf
+        if not room.steps:
+            return -math.inf
         names = dict.fromkeys(step.lock for step in room.steps)
         locks = [[step for step in room.steps if step.lock == name] for name in names]
         confidence = [[self(step.candidate, step.scores) for step in steps] for steps in locks]
@@ -77,7 +79,10 @@ def variants_by_step(recording: Calibration, score: str) -> list[list[tuple[floa
 
 
 def has_chained_locks(recording: Calibration) -> bool:
-    return any(len({step.lock for step in room.steps}) > 1 for room in recording.rooms)
+    return any(
+        room.task == "escape" or len({step.lock for step in room.steps}) > 1
+        for room in recording.rooms
+    )
 
 
 def require_train(recording: Calibration) -> None:

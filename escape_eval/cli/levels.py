@@ -109,9 +109,14 @@ def _own_levels(
 
 
 def _check_suite(suite: str, seeds: int, drawn: int) -> bool:
+    from escape_env.room_checks import check_rooms
     from levels.validity import check_suite
 
-    report = check_suite(suite, seeds=seeds, drawn=drawn)
+    levels = load_suite(suite, "train", seeds)
+    if levels.suite.name == "rooms":
+        report = check_rooms(levels, drawn)
+    else:
+        report = check_suite(suite, seeds=seeds, drawn=drawn)
     for group in dict.fromkeys(finding.group for finding in report.findings):
         findings = [finding for finding in report.findings if finding.group == group]
         say(f"{group}: " + ", ".join(f"{f.check} ({f.tested:,})" for f in findings if f.passed))

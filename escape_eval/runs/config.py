@@ -65,6 +65,8 @@ class RunConfig(PlaySettings):
     """Play only these levels of the source."""
     label: str | None = Field(default=None, min_length=1)
     """What tables call the agent. By default, its name and options."""
+    guided: bool = False
+    """Set while whole rooms are recorded for a calibration: the true codes are entered."""
 
     @field_validator("model", "captioner", mode="before")
     @classmethod
@@ -78,7 +80,8 @@ class RunConfig(PlaySettings):
     @property
     def agent_label(self) -> str:
         settings = (f"{name}={value}" for name, value in sorted(self.options.items()))
-        return self.label or " ".join([self.agent, *settings])
+        label = self.label or " ".join([self.agent, *settings])
+        return f"{label} (given the true codes)" if self.guided else label
 
     def open_levels(self) -> Sequence[Level]:
         """Any index can be opened in a suite: its size only says how many are played by default."""
@@ -96,7 +99,10 @@ class RunConfig(PlaySettings):
                 raise LevelError(f"there is no level {max(self.indices)} among {len(levels)}")
             return playable(self, levels, list(dict.fromkeys(self.indices)))
         if self.source.suite is None:
-            return playable(self, levels, range(len(levels)) if free is None else free)
+            from escape_eval.tuning.overlap import unseen
+
+            free = unseen(self, levels, range(len(levels)) if free is None else free)
+            return playable(self, levels, free)
         return playable(self, levels, range(self.episodes or len(self.source.open())))
 
     def make_env(self, levels: Sequence[Level]) -> EscapeRoomEnv:

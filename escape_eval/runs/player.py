@@ -44,12 +44,13 @@ class Player:
         self.agent = build_agent(config, load, rule, levels)
         self._shots = shots_of(config, levels)
         self._env, self._seed = config.make_env(levels), config.seed
+        self._guided = config.guided
 
     def play(self, index: int) -> Episode:
         try:
             if self._shots and isinstance(self.agent, ModelAgent):
                 self.agent.examples = self._shots.for_level(self._env.levels[index])
-            return play_episode(self._env, self.agent, index, self._seed)
+            return play_episode(self._env, self.agent, index, self._seed, guided=self._guided)
         except LevelError as error:
             return unplayed(self._env.levels, index, str(error))
         except UserError:

@@ -63,6 +63,8 @@ class RunRecord(Frozen):
     captioner: ModelInfo | None = None
     levels: dict[str, JsonValue]
     """The suite's name, version, split and dials. Each episode has its level's fingerprint."""
+    trained_levels: int = 0
+    """How many of the planned levels the model's adapter was trained on."""
     rule: dict[str, JsonValue] | None = None
     """What tells this stop rule from any other. None if there is none, or none yet."""
     guarantee: Guarantee | None = None
@@ -71,7 +73,7 @@ class RunRecord(Frozen):
     def identity(self) -> dict[str, Any]:
         """All that decides the result of an episode, apart from its level's content."""
         config = self.config
-        return config.model_dump(include=_PLAY_SETTINGS) | {
+        return config.model_dump(include={*_PLAY_SETTINGS, "guided"}) | {
             "options": self.agent,
             "model": config.model and config.model.identity(),
             "captioner": config.captioner and config.captioner.identity(),

@@ -1,0 +1,121 @@
+"""What must be done to get out of a room, as jobs that wait for one another."""
+
+from collections.abc import Mapping, Set
+from typing import NamedTuple
+
+from levels.errors import LevelError
+from levels.schema import Level, Lock, View
+
+
+class DeadEnd(LevelError):
+    """The room cannot be escaped."""
+
+
+class Job(NamedTuple):
+    """An event to bring about, or something to see."""
+
+    name: str
+    needs: frozenset[str]
+    view: str | None = None
+    """What must be in front of the player."""
+    actions: tuple[str, ...] = ()
+
+
+def waits(level: Level) -> dict[str, set[str]]:
+    """The events that the rules put before each event. Clues play no part here."""
+    return {
+        lock.name: {*lock.needs, *level.view(lock.view).needs, *filter(None, [lock.item])}
+        for lock in level.locks
+    } | {
+        item.name: {*item.needs, *(item.parts or level.view(item.view or "").needs)}
+        for item in level.items
+    }
+
+
+def reachable(needs: Mapping[str, Set[str]], barred: Set[str] = frozenset()) -> set[str]:
+    done: set[str] = set()
+    while ready := {name for name in needs.keys() - done - barred if needs[name] <= done}:
+        done |= ready
+    return done
+
+
+def require_reachable(level: Level) -> None:
+    """Play ends at the exit, so nothing can come after it."""
+    needs = waits(level)
+    possible = reachable(needs, {level.exit.name})
+    if stuck := [name for name in reversed(needs) if not needs[name] <= possible]:
+        raise DeadEnd(_chain(needs, possible, stuck[0], level.exit.name))
+
+
+def clue_choices(level: Level) -> dict[str, list[tuple[Job, ...]]]:
+    """For each lock that asks a question, the sets of sights that would settle it."""
+    needs, choices = waits(level), {}
+    for lock in level.locks:
+        if lock.solution is None:
+            continue
+        before = reachable(needs, {lock.name, level.exit.name})
+        everything = tuple(view.name for view in level.views if before >= set(view.needs))
+        options, failure = [], None
+        for views in lock.solution.evidence or (everything,):
+            try:
+                options.append(tuple(_sight(lock, level.view(name), before) for name in views))
+            except DeadEnd as error:
+                failure = failure or error
+        if failure and not options:
+            raise failure
+        choices[lock.name] = options
+    return choices
+
+
+def _sight(lock: Lock, view: View, before: Set[str]) -> Job:
+    """A clue is read in the last form that its view can take while the lock is closed."""
+    where = f"the clue for the {lock.name} is in {view.name}"
+    if lacking := set(view.needs) - before:
+        raise DeadEnd(f"{where}, which needs {min(lacking)}, which cannot come first")
+    if not (lock.solution and lock.solution.evidence):
+        # Nothing says where the clue is, so waiting for a change could invent a dead end.
+        return Job(f"\nsee {view.name}", frozenset(view.needs), view.name)
+    last = next((c for c in reversed(view.changes) if before >= set(c.after)), None)
+    if not (last or view).facts:
+        if late := next((c for c in view.changes if c.facts and set(c.after) - before), None):
+            event = min(set(late.after) - before)
+            raise DeadEnd(f"{where}, which shows it only after {event}, which cannot come first")
+        if last and any(form.facts for form in (view, *view.changes)):
+            raise DeadEnd(f"{where}, which stops showing it after {', '.join(last.after)}")
+    after = last.after if last else ()
+    # The line break keeps these names apart from those of locks and items.
+    name = f"\nsee {view.name}" + (f" after {' and '.join(after)}" if after else "")
+    return Job(name, frozenset((*view.needs, *after)), view.name)
+
+
+def jobs_for(level: Level, clues: Mapping[str, tuple[Job, ...]]) -> list[Job]:
+    """The jobs that the exit depends on, given the sights that settle each question."""
+    needs, jobs = waits(level), {}
+    for lock in level.locks:
+        found = Job(f"\nsee {lock.view}", frozenset(level.view(lock.view).needs), lock.view)
+        sights = clues.get(lock.name, ()) + (() if level.is_single_question else (found,))
+        code = lock.solution and lock.solution.model_reply()
+        action = f"enter {code} at {lock.name}" if code else f"use {lock.item} on {lock.name}"
+        first = frozenset(needs[lock.name] | {sight.name for sight in sights})
+        jobs |= {job.name: job for job in (*sights, Job(lock.name, first, None, (action,)))}
+    for item in level.items:
+        action = "combine {} with {}".format(*item.parts) if item.parts else f"take {item.name}"
+        jobs[item.name] = Job(item.name, frozenset(needs[item.name]), item.view, (action,))
+
+    all_needs = {name: job.needs for name, job in jobs.items()}
+    if level.exit.name not in (possible := reachable(all_needs)):
+        raise DeadEnd(_chain(all_needs, possible, level.exit.name, level.exit.name))
+    wanted = {level.exit.name}
+    while more := {need for name in wanted for need in all_needs[name]} - wanted:
+        wanted |= more
+    return [job for name, job in jobs.items() if name in wanted]
+
+
+def _chain(needs: Mapping[str, Set[str]], possible: Set[str], start: str, way_out: str) -> str:
+    """Follow what `start` waits for, until that comes full circle or reaches the exit."""
+    names = [start]
+    while names[-1] not in names[:-1] and (lacking := needs[names[-1]] - possible):
+        names.append(min(lacking))
+    first, *rest = (name.replace("\nsee ", "a look at ") for name in names)
+    ending = ", which ends the game" if names[-1] == way_out and way_out not in names[:-1] else ""
+    return f"{first} needs {', which needs '.join(rest)}{ending}"

@@ -1,0 +1,1 @@
+"""Whole rooms: a graph of locks, what opens each, and the furniture that holds it all."""

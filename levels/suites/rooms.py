@@ -1,0 +1,64 @@
+"""Get out of a whole room: chained locks, branches, items and red herrings."""
+
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
+
+from levels.art import theme_names
+from levels.art.themes import THEMES
+from levels.frozen import Frozen
+from levels.rooms.blueprint import Blueprint, Kind, draw_blueprint
+from levels.rooms.furnish import furnish
+from levels.rooms.graph import MAX_BRANCHES, MAX_DEPTH, draw_graph, most_branches
+from levels.schema import Level
+from levels.suite import Draw, Suite
+
+
+class Dials(Frozen):
+    depth: int | None = Field(default=None, ge=1, le=MAX_DEPTH)
+    branches: int | None = Field(default=None, ge=0, le=MAX_BRANCHES)
+    lock: Kind | None = None
+    decoys: int = Field(default=1, ge=0, le=2)
+    distractors: int = Field(default=1, ge=0, le=8)
+    theme: str | None = None
+
+    @field_validator("theme")
+    @classmethod
+    def _is_a_theme(cls, theme: str | None) -> str | None:
+        if theme is not None:
+            THEMES.get(theme)
+        return theme
+
+    @model_validator(mode="after")
+    def _can_be_built(self) -> Self:
+        if self.depth and not self.depths():
+            most = most_branches(self.depth)
+            raise ValueError(f"at depth {self.depth}, branches is at most {most}")
+        if self.lock and self.depth == 1:
+            raise ValueError("at depth 1 the only lock is the door, which always takes a code")
+        return self
+
+    def depths(self) -> list[int]:
+        depths = [self.depth] if self.depth else range(1, MAX_DEPTH + 1)
+        return [depth for depth in depths if most_branches(depth) >= (self.branches or 0)]
+
+
+def blueprint(draw: Draw, dials: Dials) -> tuple[int, Blueprint]:
+    """The room's depth, and all that is in it."""
+    depth, rng = draw.from_mix(dict.fromkeys(dials.depths(), 1)), draw.rng("graph")
+    branches = rng.randint(0, most_branches(depth)) if dials.branches is None else dials.branches
+    nodes = draw_graph(rng, depth, branches)
+    # Rooms of different depths at one index would otherwise often share the door's code.
+    rng = draw.rng(f"locks at depth {depth}")
+    return depth, draw_blueprint(rng, nodes, dials.lock, dials.decoys, dials.distractors)
+
+
+def build(draw: Draw, dials: Dials) -> Level:
+    depth, plans = blueprint(draw, dials)
+    theme = dials.theme or draw.rng("theme").choice(theme_names())
+    views, locks, items = furnish(draw.rng("room"), plans, theme)
+    tags = (("theme", theme), ("depth", str(depth)), ("branches", str(len(locks) - depth)))
+    return Level(id=draw.id, family=draw.family, views=views, locks=locks, items=items, tags=tags)
+
+
+SUITE = Suite("rooms", 1, build, Dials, test_size=120)
