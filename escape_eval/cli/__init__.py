@@ -14,6 +14,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("run", "run", "Play agents on levels; stop and resume at will."),
     ("score", "score", "Score the logged replies of runs again."),
     ("compare", "compare", "Tables of runs, with intervals and paired tests."),
+    ("grade", "grade", "Grade the reasoning in a run's replies."),
     ("levels", "levels", "Export, draw and check levels."),
     ("calibrate", "calibrate", "Record rooms for a stop rule."),
     ("audit", "audit", "Check stop rules on recorded rooms."),

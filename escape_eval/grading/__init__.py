@@ -1,7 +1,22 @@
 """Grades for the reasoning in a run's replies: the MME-CoT metrics."""
 
 from escape_eval.grading.cases import Case, Judge
+from escape_eval.grading.facts import FactJudge
+from escape_eval.grading.grade import grade_run
+from escape_eval.grading.model_judge import ModelJudge
 from escape_eval.grading.schema import Grades, Judgment, Reflection, StepVerdict
-from escape_eval.grading.store import read_grades
+from escape_eval.grading.store import read_grades, write_grades
 
-__all__ = ["Case", "Grades", "Judge", "Judgment", "Reflection", "StepVerdict", "read_grades"]
+__all__ = [
+    "Case",
+    "FactJudge",
+    "Grades",
+    "Judge",
+    "Judgment",
+    "ModelJudge",
+    "Reflection",
+    "StepVerdict",
+    "grade_run",
+    "read_grades",
+    "write_grades",
+]

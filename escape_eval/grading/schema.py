@@ -62,8 +62,8 @@ class GradedReply(Frozen):
     lock: str
     digest: str
     """Of the reply's text, so that a verdict is never shown beside another reply."""
-    key_steps: tuple[str, ...]
-    """Those of every path, in order."""
+    paths: tuple[tuple[KeyStep, ...], ...]
+    """The key steps, without their facts."""
     steps: tuple[str, ...]
     judgment: Judgment
 

@@ -1,0 +1,151 @@
+"""From the claims in each step to verdicts on steps, key steps and reflections."""
+
+import re
+from collections.abc import Hashable, Sequence
+from itertools import groupby
+
+from pydantic import JsonValue
+
+from escape_env.answers import read_answer
+from escape_env.scoring import score_reply
+from escape_eval.grading.cases import Case, Judge
+from escape_eval.grading.facts.lists import list_claims, sum_claims
+from escape_eval.grading.facts.reflections import reflections
+from escape_eval.grading.facts.sentence import NEGATION, Claim, Sentence, cue, prepare
+from escape_eval.grading.facts.statements import Statements
+from escape_eval.grading.facts.ties import comparison_claims, tie_claims, use_claims
+from escape_eval.grading.facts.world import World, find_run, symbols
+from escape_eval.grading.schema import Judgment, StepVerdict
+from levels.question import KEYED_TASKS, Fact, KeyStep
+
+# Raise it with any change to the verdicts, so that old and new grades are told apart.
+REVISION = 1
+MAX_STEP_CHARACTERS = 2000
+
+_PLANS = re.compile(
+    r"^\W*(?:(?:step \d+|\d+|first|next|now|then|so|ok(?:ay)?)\W+)*(?:let me|let's|let us|to (?:find|"
+    r"solve|determine|answer|get)|(?:I|we)(?: need| will| must| should| have to| want|'ll)|"
+    r"the (?:question|task|puzzle|goal) (?:asks|is|wants)|here is|here's)\b|^[^.]{0,60}:\W*$",
+    re.I,
+)
+_CONCLUDES = cue(r"answer|ans|so|therefore|thus|hence|final\w*|statement is|correct option")
+_CLUE = cue(r"clues?|relevant|useful|needed")
+_DISMISSES = cue(r"irrelevant|unrelated|distract\w+|useless|ignore\w*|decorat\w+|decoy|nothing")
+
+
+class FactJudge(Judge):
+    name = "facts"
+
+    def settings(self) -> dict[str, JsonValue]:
+        return {"revision": REVISION}
+
+    def judge(self, case: Case) -> Judgment:
+        world = World(case)
+        statements = Statements(world)
+        sentences = [prepare(step[:MAX_STEP_CHARACTERS], world) for step in case.steps]
+        claims = [_claims(sentence, world, statements) for sentence in sentences]
+        right = bool(score_reply(case.reply, case.question, case.solution).strict)
+        final = _final_step(case)
+        if final is not None and not claims[final]:
+            answer = frozenset(["answer"])
+            claims[final].append(Claim(right, False, about=answer, error="logical reasoning"))
+        told = {each for made in claims for claim in made if claim.true for each in claim.states}
+        if right and case.question.task not in KEYED_TASKS or symbols(world.answer) in told and case.question.task in KEYED_TASKS:
+            told.add("answer")
+        if _works_out(claims, world) or world.answer_ties and told >= set(world.answer_ties):
+            told.add("places")
+        if right:
+            told |= world.uses
+        return Judgment(
+            key_steps=tuple(
+                tuple(_is_found(step, told, world) for step in path) for path in case.solution.paths
+            ),
+            steps=tuple(_verdict(*each, world) for each in zip(sentences, claims, strict=True)),
+            reflections=reflections(case.steps, claims, final),
+        )
+
+
+def _claims(sentence: Sentence, world: World, statements: Statements) -> list[Claim]:
+    if sentence.supposed:
+        return []
+    sums, free = sum_claims(sentence)
+    lists, free = list_claims(sentence, free, world)
+    claims = [
+        *sums,
+        *lists,
+        *tie_claims(sentence, free, world),
+        *comparison_claims(sentence, world),
+        *use_claims(sentence, world),
+        *statements.claims(sentence),
+    ]
+    return claims or _clue_claims(sentence, world)
+
+
+def _clue_claims(sentence: Sentence, world: World) -> list[Claim]:
+    """ "scene4 holds no clue"."""
+    dismissed = bool(_DISMISSES.search(sentence.text))
+    if not (sentence.scene and world.evidence and (dismissed or _CLUE.search(sentence.text))):
+        return []
+    holds = sentence.scene in world.evidence
+    denied = dismissed or bool(NEGATION.search(sentence.text))
+    relevant = holds or sentence.scene in world.void
+    if _PLANS.match(sentence.text) or sentence.scene == "scene1" and not denied:
+        return []
+    return [Claim(holds != denied, True, relevant=relevant, error="visual reasoning")]
+
+
+def _final_step(case: Case) -> int | None:
+    """The step that gives the answer."""
+    if case.question.task in KEYED_TASKS or not (reading := read_answer(case.text, case.question)):
+        return None
+    for number, (start, end) in enumerate(case.spans):
+        if start <= reading.spans[0][0] < end:
+            step = case.steps[number]
+            return number if _CONCLUDES.search(step) or len(step.split()) <= 6 else None
+    return None
+
+
+def _works_out(claims: Sequence[Sequence[Claim]], world: World) -> bool:
+    """Whether the reply arrives at the answer's symbols one by one, in their order."""
+    code = symbols(world.answer)
+    given = [t for made in claims for claim in made if claim.true for t in claim.yields]
+    sums = iter(t for m in claims for c in m if c.error == "calculation" for t in c.yields)
+    steady = [term for term, _ in groupby(given)]
+    return bool(code) and (find_run(code, steady) is not None or all(t in sums for t in code))
+
+
+def _is_found(step: KeyStep, told: set[Hashable], world: World) -> bool | None:
+    needed = [fact for fact in step.facts if not _is_incidental(fact, step)]
+    if not needed:
+        return None
+    return all(_is_told(fact, step, told, world) for fact in needed)
+
+
+def _is_incidental(fact: Fact, step: KeyStep) -> bool:
+    """Detail that a view displays and that a solution can do without."""
+    layout = (fact.subject, fact.attribute) == ("digits", "order") or fact.attribute == "words"
+    worth = fact.subject.startswith("numeral ") and fact.attribute == "value"
+    return len(step.facts) > 1 and (layout or worth)
+
+
+def _is_told(fact: Fact, step: KeyStep, told: set[Hashable], world: World) -> bool:
+    if step.kind == "conclude" and len(step.facts) == 1 and fact.value == world.answer:
+        return "answer" in told
+    if fact.subject in ("code", "sequence") and fact.attribute.startswith("position "):
+        return "places" in told
+    return told.issuperset(world.atoms.get(fact, (fact,)))
+
+
+def _verdict(sentence: Sentence, claims: Sequence[Claim], world: World) -> StepVerdict:
+    if not claims:
+        if sentence.supposed or _PLANS.search(sentence.text):
+            return StepVerdict(kind="background")
+        aside = sentence.scene and not world.matters(sentence.scene) and sentence.describes
+        return StepVerdict(kind="description", relevant=False) if aside else StepVerdict()
+    wrong = sorted((claim for claim in claims if not claim.true), key=lambda claim: not claim.seen)
+    return StepVerdict(
+        kind="description" if all(claim.seen for claim in claims) else "inference",
+        correct=not wrong,
+        relevant=any(claim.relevant for claim in claims),
+        error=wrong[0].error if wrong else None,
+    )
