@@ -61,6 +61,14 @@ def check_suite(
     """
     if drawn < 0:
         raise LevelError(f"cannot draw {drawn} levels")
+    if (levels := load_suite(name, split, seeds)).suite.name == "sentences":
+        from levels.sentences.checks import check_sentences
+
+        return Report(suite=name, findings=tuple(check_sentences(levels, drawn)))
+    if levels.suite.name == "figures":
+        from levels.figures.checks import check_figures
+
+        return Report(suite=name, findings=tuple(check_figures(levels, drawn)))
     groups = _groups(load_suite(name, split, seeds))
     findings = tuple(finding for group in groups for finding in check_group(group, drawn))
     return Report(suite=name, findings=findings)
