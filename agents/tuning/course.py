@@ -27,13 +27,16 @@ class Course:
     def batch(self, step: int) -> list[Example]:
         """The examples of a step, counted from 0. An epoch may end inside a batch."""
         size, total = self._settings.batch_size, self._settings.epochs * len(self._training)
-        return [self._example(n) for n in range(step * size, min((step + 1) * size, total))]
+        numbers = range(step * size, min((step + 1) * size, total))
+        return [example for number in numbers for example in self._examples(number)]
 
     def validation(self) -> Iterator[Example]:
         """Each validation level in each style, just as it is played."""
-        return (teacher.example(level) for level in self._validation for teacher in self.teachers)
+        for level in self._validation:
+            for teacher in self.teachers:
+                yield from teacher.examples(level)
 
-    def _example(self, number: int) -> Example:
+    def _examples(self, number: int) -> list[Example]:
         seed, count = self._settings.seed, len(self._training)
         epoch, place = divmod(number, count)
         if self._order[0] != epoch:
@@ -43,4 +46,4 @@ class Course:
         if self._pool is not None:
             level = self._pool.refurnish(level, rng)
         teacher = self.teachers[(index + epoch) % len(self.teachers)]
-        return teacher.example(level, rng.getrandbits(16) if self._settings.all_prompts else 0)
+        return teacher.examples(level, rng.getrandbits(16) if self._settings.all_prompts else 0)

@@ -1,18 +1,21 @@
-"""From a level to a request and the reply to teach.
+"""From a level to requests and the replies to teach.
 
-The request is not written here. The `multi-image` agent plays the level, and what it asks is
-taken down, so training and play cannot drift apart.
+The request is not written here. An agent plays the level (`multi-image`, or `conformal` in a whole
+room), and what it asks is taken down, so training and play cannot drift apart.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.backends.base import Backend, Decoding, ModelInfo, Part, Reply
+from agents.conformal_agent import ConformalAgent
 from agents.methods import MultiImageAgent
 from agents.tuning.settings import Style, TuneSettings
 from escape_env.env import EscapeRoomEnv
 from levels.errors import LevelError
-from levels.schema import Level
+from levels.schema import Level, Lock
+
+_MAX_STEPS = 10_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class _Listener(Backend):
         self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding
     ) -> list[Reply]:
         self.context, self.prompt = context, prompts[0]
-        return [Reply(text="")]
+        return [Reply(text="") for _ in prompts]
 
 
 class Teacher:
@@ -43,36 +46,48 @@ class Teacher:
         self._listener = _Listener()
         self._style, self._image_size = style, settings.image_size
         self.agent = MultiImageAgent(self._listener, **settings.options, style=style)
+        self._room_agent = ConformalAgent(self._listener, **settings.options, style=style)
 
     def check(self, level: Level) -> None:
         """Raise if the level cannot be taught. It draws nothing."""
-        solution = level.exit.solution
-        if level.task == "escape" or solution is None:
-            raise LevelError(f"{level.id} is a room of several locks; tune on single questions")
-        if self._style != "direct" and not solution.paths:
+        solutions = [lock.solution for lock in level.locks if lock.solution]
+        if not solutions:
+            raise LevelError(f"{level.id} asks no question, so there is no reply to teach")
+        if self._style != "direct" and not all(solution.paths for solution in solutions):
             raise LevelError(
                 f"{level.id} has no key steps, which the style {self._style} teaches; "
                 "add them, or use --style direct"
             )
 
-    def example(self, level: Level, variant: int = 0) -> Example:
-        """`variant` picks a wording of the question, counting round and round."""
-        self.check(level)
-        env = EscapeRoomEnv(levels=[level], image_size=self._image_size)
+    def examples(self, level: Level, wording: int = 0) -> list[Example]:
+        """One for each question. `wording` picks how it is asked, counting round and round."""
+        env = EscapeRoomEnv(levels=[level], image_size=self._image_size, max_steps=_MAX_STEPS)
+        agent = self.agent if level.is_single_question else self._room_agent
         obs, info = env.reset(options={"level": 0})
-        self.agent.reset()
+        agent.reset()
+        found = []
         while "outcome" not in info:
-            obs, _, _, _, info = env.step(self.agent.act(obs, info))
-        assert level.exit.question is not None
-        wordings = self.agent.answer_prompts(level.exit.question)
-        prompt = self._listener.prompt.replace(wordings[0], wordings[variant % len(wordings)])
-        return Example(level.id, self._listener.context, prompt, self._reply(level, prompt))
+            action = agent.act(obs, info)
+            assessment = agent.take_trace().assessment
+            if action.startswith("answer"):
+                found.append(self._example(level, level.exit, wording))
+            elif action == "abstain" and assessment:  # It has seen all there is for this lock.
+                lock = level.lock(assessment.lock)
+                found.append(self._example(level, lock, wording))
+                assert lock.solution is not None
+                action = f"enter {lock.solution.model_reply()} at {lock.name}"
+            obs, _, _, _, info = env.step(action)
+        if not found:
+            raise LevelError(f"none of the questions of {level.id} can be reached")
+        return found
 
-    def _reply(self, level: Level, prompt: str) -> str:
-        solution = level.exit.solution
-        assert solution is not None
-        answer = solution.model_reply()
+    def _example(self, level: Level, lock: Lock, wording: int) -> Example:
+        assert lock.question is not None and lock.solution is not None
+        wordings = self.agent.answer_prompts(lock.question)
+        prompt = self._listener.prompt.replace(wordings[0], wordings[wording % len(wordings)])
+        answer = lock.solution.model_reply()
         if "<ans>" in prompt:
             answer = f"<ans>{answer}</ans>"
-        steps = () if self._style == "direct" else solution.paths[0]
-        return " ".join([*(step.text for step in steps), answer])
+        steps = () if self._style == "direct" else lock.solution.paths[0]
+        reply = " ".join([*(step.text for step in steps), answer])
+        return Example(level.id, self._listener.context, prompt, reply)

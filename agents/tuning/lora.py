@@ -8,8 +8,7 @@ import torch
 
 from agents.backends.local.files import ModelFiles
 from agents.backends.local.loading import default_dtype, load_model, loading, pick_device
-from agents.backends.local.prepack import can_prepack, prepack
-from agents.backends.local.vision import FAMILY
+from agents.backends.local.vision import prepack_vision
 from levels.errors import UserError
 
 # Only the decoder's layers go to 4 bits, so that images are encoded as they are in play.
@@ -47,10 +46,7 @@ class Hardware:
 def load_with_lora(files: ModelFiles, hardware: Hardware, rank: int, seed: int) -> Any:
     """The peft model. The seed fixes its first weights, and torch's own generator is untouched."""
     model = load_model(files, hardware.device, hardware.dtype, **_load_options(hardware))
-    if model.config.model_type in FAMILY and can_prepack(model):
-        # As in play, so that the features are the same to the bit and share a cache.
-        prepack(model.model.vision_model)
-        prepack(model.model.connector)
+    prepack_vision(model)
     with loading(f"LoRA layers for {files.name!r}"), torch.random.fork_rng(devices=[]):
         import peft
 

@@ -19,7 +19,7 @@ class TuneSettings(Frozen):
 
     styles: tuple[Style, ...] = Field(default=("direct",), min_length=1)
     options: dict[str, JsonValue] = Field(default_factory=dict)
-    """Other options of the agent that shape its requests, such as `prompts`."""
+    """Options of the agent that shape its requests: `prompts`."""
     all_prompts: bool = False
     image_size: int = Field(default=DEFAULT_SIZE, ge=MIN_IMAGE_SIZE, le=MAX_IMAGE_SIZE)
     distractor_pool: int | None = Field(default=None, ge=1)
@@ -31,9 +31,11 @@ class TuneSettings(Frozen):
 
     @field_validator("options")
     @classmethod
-    def _leaves_the_style(cls, options: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    def _only_prompts(cls, options: dict[str, JsonValue]) -> dict[str, JsonValue]:
         if "style" in options:
             raise ValueError("choose the style with --style")
+        if others := set(options) - {"prompts"}:
+            raise ValueError(f"tuning takes only the agent option prompts, not {min(others)!r}")
         return options
 
     def steps(self, levels: int) -> int:

@@ -78,7 +78,7 @@ class LearningFlags:
         int | None, flag("Take views without evidence from this many rooms.", "N")
     ] = None
     epochs: Annotated[int | None, flag("Passes over the rooms. [default: 2]", "N")] = None
-    batch_size: Annotated[int | None, flag("Examples in a step. [default: 4]", "N")] = None
+    batch_size: Annotated[int | None, flag("Levels in a step. [default: 4]", "N")] = None
     learning_rate: Annotated[float | None, flag("At its peak. [default: 0.0005]", "RATE")] = None
     rank: Annotated[int | None, flag("Of the LoRA layers. [default: 16]", "N")] = None
     seed: Annotated[int | None, flag("Fixes first weights and order. [default: 0]", "N")] = None
@@ -92,7 +92,7 @@ def command(
     sizes: SizeFlags,
     learning: LearningFlags,
     options: Annotated[
-        list[str] | None, flag("An agent option, such as prompts=FILE.", "NAME=VALUE", "--set")
+        list[str] | None, flag("prompts=FILE, as in `escape run`.", "NAME=VALUE", "--set")
     ] = None,
     checkpoint_every: Annotated[
         int, flag("Steps between checkpoints and validations. [default: 50]", "N")

@@ -52,6 +52,8 @@ class Plan:
 
 def make_plan(config: RunConfig, resources: Resources) -> Plan:
     """The cheap checks come first: loading a model can mean a download."""
+    from escape_eval.tuning.overlap import count_trained
+
     check_options(config)
     levels = config.open_levels()
     indices = config.planned(levels)
@@ -67,6 +69,7 @@ def make_plan(config: RunConfig, resources: Resources) -> Plan:
         model=config.model and resources.backend(config.model).info,
         captioner=config.captioner and resources.backend(config.captioner).info,
         levels=describe_levels(levels),
+        trained_levels=count_trained(config, levels, indices),
     )
     return Plan(config, levels, indices, agent, record)
 

@@ -19,13 +19,14 @@ from escape_eval.calibration import (
     make_rule,
     rule_spec,
 )
-from escape_eval.calibration.families import own_families, split_families
+from escape_eval.calibration.families import split_families
 from escape_eval.calibration.schema import COMBINED
 from escape_eval.runs.config import CalibrationSettings, RunConfig
 from escape_eval.runs.plan import CALIBRATION_FOLDER, Plan, make_plan
 from escape_eval.runs.reader import read_run
 from escape_eval.runs.record import Guarantee
 from escape_eval.runs.resources import Resources
+from escape_eval.tuning.overlap import unseen_families
 from levels.errors import UserError
 
 logger = logging.getLogger("escape_eval")
@@ -71,7 +72,7 @@ def warn_of_drift(calibration: Calibration, folder: Path) -> None:
 def _check_can_calibrate(plan: Plan, settings: CalibrationSettings, spec: RuleSpec) -> None:
     source, rooms = plan.config.source, settings.rooms
     if source.suite is None:
-        shares = split_families(own_families(plan.levels), rooms)
+        shares = split_families(unseen_families(plan.config, plan.levels), rooms)
         rooms = len(shares["calibration"])
         if not shares["test"]:
             raise UserError(

@@ -55,9 +55,9 @@ class TuneRecord(Frozen):
         return self.reports[-1].step if self.reports else 0
 
     def identity(self) -> dict[str, Any]:
-        """All that decides the adapter. Users' levels may be moved and renamed."""
+        """All that decides the adapter. Users' files may be moved and renamed."""
         fields = self.model_dump(mode="json", include={"model", "prompts", "levels"})
-        fields |= self.settings.model_dump(mode="json")
+        fields |= self.settings.model_dump(mode="json", exclude={"options"})
         for name, rooms in (("training", self.training), ("validation", self.validation)):
             content = "".join(room.fingerprint for room in rooms).encode()
             fields[f"{name} levels"] = f"{len(rooms)} ({hashlib.sha256(content).hexdigest()[:12]})"

@@ -120,7 +120,8 @@ def test_samples_depend_on_the_seed_and_not_on_other_prompts(tiny):
     assert len({reply.text for reply in together}) == 9
     assert_same_replies(backend.generate(scenes(1), PROMPTS[1:2], decoding), together[3:6])
     reseeded = backend.generate(scenes(1), PROMPTS, decoding.model_copy(update={"seed": 1}))
-    assert all(new != old for new, old in zip(reseeded, together, strict=True))
+    # Two seeds may well both stop at once.
+    assert not ({r.text for r in reseeded} & {r.text for r in together}) - {""}
     assert torch.equal(state, torch.get_rng_state())
 
 

@@ -16,7 +16,7 @@ from agents.backends.local.packed import PackedDecoder, can_pack
 from agents.backends.local.plain import PlainReader
 from agents.backends.local.prepack import can_prepack, prepack
 from agents.backends.local.shared import SharedReader, new_prefix_cache
-from agents.backends.local.vision import FAMILY, image_encoder
+from agents.backends.local.vision import FAMILY, image_encoder, prepack_vision
 from agents.backends.thinking import split_thinking
 
 _GPU_BATCH = 16
@@ -46,6 +46,8 @@ class Engine:
         tuned = share_prefix and can_pack(model) and (in_family or not files.sees_images)
         if tuned and can_prepack(model):
             prepack(model.model)
+        elif share_prefix:
+            prepack_vision(model)
         encoder = image_encoder(model, files, vision_identity, feature_cache, batch)
         self.model = model
         self.inputs = ChatInputs(files, model, encoder)

@@ -15,7 +15,7 @@ from agents.backends.local.batching import Batcher
 from agents.backends.local.files import ModelFiles
 from agents.backends.local.loading import loading
 from agents.backends.local.lru import TensorLRU
-from agents.backends.local.prepack import PrepackedLinear
+from agents.backends.local.prepack import PrepackedLinear, can_prepack, prepack
 
 FAMILY = ("idefics3", "smolvlm")
 _MEMORY_BYTES = 256 * 2**20
@@ -93,6 +93,13 @@ class ImageEncoder:
             return None
         features = torch.frombuffer(bytearray(raw), dtype=self._model.dtype)
         return features.view(shape).to(self._model.device)
+
+
+def prepack_vision(model: Any) -> None:
+    """Encode as the tuned path does, to the bit, so that the two share stored features."""
+    if model.config.model_type in FAMILY and can_prepack(model):
+        prepack(model.model.vision_model)
+        prepack(model.model.connector)
 
 
 def image_encoder(
