@@ -1,9 +1,9 @@
 """The two agents that need no model: chance, and the upper bound."""
 
 from collections import deque
-from itertools import combinations
 
 from agents.base import Agent
+from agents.menu import entry, possible_actions
 from escape_env.env import Info, Observation
 from escape_env.observe import lock_question
 from escape_env.planner import plan
@@ -29,16 +29,12 @@ class RandomAgent(Agent):
         return f"answer {self._guess(question, info)}" if question else "abstain"
 
     def _wander(self, info: Info) -> str:
-        held = info["inventory"]
-        actions = [f"inspect {view}" for view in info["scenes"] if view != info["view"]]
-        actions += [f"take {item}" for item in info["items"]]
-        actions += [f"combine {first} with {second}" for first, second in combinations(held, 2)]
+        actions = [action for action in possible_actions(info) if not action.startswith("hint")]
+        action = self.rng.choice(actions or ["abstain"])
         for lock in info["locks"]:
-            if question := lock_question(lock):
-                actions.append(f"enter {self._guess(question, info)} at {lock['name']}")
-            else:
-                actions += [f"use {item} on {lock['name']}" for item in held]
-        return self.rng.choice(actions or ["abstain"])
+            if action == entry(lock["name"]) and (question := lock_question(lock)):
+                return f"enter {self._guess(question, info)} at {lock['name']}"
+        return action
 
     def _guess(self, question: Question, info: Info) -> str:
         rng = self.rng

@@ -1,16 +1,14 @@
 """`memory`: the model chooses each action, from a bounded record of what it has seen and tried."""
 
-import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
-from itertools import combinations
 from typing import TypeVar
 
 from pydantic import Field
 
 from agents.backends.base import ContextOverflow, Decoding, Part
+from agents.menu import entry, named_action, possible_actions
 from agents.model_agent import ModelAgent, ModelOptions, usable_text
-from escape_env.actions import fold
 from escape_env.answers import read_answer
 from escape_env.env import Info
 from escape_env.observe import lock_question
@@ -25,6 +23,7 @@ class MemoryOptions(ModelOptions):
     images: int = Field(default=3, ge=1)
     notes: int = Field(default=16, ge=0)
     history: int = Field(default=6, ge=0)
+    repeats: int = Field(default=1, ge=0)
 
 
 class MemoryAgent(ModelAgent):
@@ -40,15 +39,16 @@ class MemoryAgent(ModelAgent):
         self._recent: list[str] = []
         self._failures: list[str] = []
         self._hints: list[str] = []
+        self._done: Counter[str] = Counter()
         self._history: deque[str] = deque(maxlen=self.options.history)
         self._last: tuple[str, Info] | None = None
         self._images, self._lines = self.options.images, self.options.notes
 
     def decide(self, info: Info) -> str:
         self._remember(info)
-        menu = self._menu(info)
+        menu = [one for one in possible_actions(info) if self._done[one] <= self.options.repeats]
         action = choice = self._choose(info, menu) if menu else "abstain"
-        if lock := next((k for k in info["locks"] if choice == _entry(k["name"])), None):
+        if lock := next((k for k in info["locks"] if choice == entry(k["name"])), None):
             question = lock_question(lock)
             assert question is not None
             prompt, decoding = self.answer_prompts(question)[0], self.answer_decoding(question)
@@ -70,16 +70,11 @@ class MemoryAgent(ModelAgent):
         unchanged = all(info[name] == before[name] for name in ("opened", "inventory"))
         if action.startswith(("enter", "use", "combine")) and unchanged:
             self._failures.append(action)
-
-    def _menu(self, info: Info) -> list[str]:
-        """Every action that the room would accept now."""
-        held, actions = info["inventory"], [f"take {item}" for item in info["items"]]
-        for lock in info["locks"]:
-            uses = [f"use {item} on {lock['name']}" for item in held]
-            actions += [_entry(lock["name"])] if lock["question"] else uses
-            actions += [f"hint {lock['name']}"] if lock.get("hints_left") else []
-        actions += [f"combine {first} with {second}" for first, second in combinations(held, 2)]
-        return [f"inspect {view}" for view in info["scenes"] if view != info["view"]] + actions
+        # A small model would otherwise pace between two views until its steps ran out.
+        if not unchanged:
+            self._done.clear()
+        elif not action.startswith("hint"):
+            self._done[action] += 1
 
     def _choose(self, info: Info, menu: list[str]) -> str:
         """The action that the reply names. Failing that, the likeliest, or else a random one."""
@@ -110,7 +105,7 @@ class MemoryAgent(ModelAgent):
 
         def choose(context: list[Part]) -> str:
             (reply,) = self.ask("action", context, [prompt], decoding)
-            if named := _named(usable_text(reply), menu):
+            if named := named_action(reply, menu):
                 return named
             if not self.model.info.token_control:
                 self.record(notes=["the reply named no action, so one was drawn at random"])
@@ -150,28 +145,9 @@ class MemoryAgent(ModelAgent):
                 self.record(notes=[f"context full: {self._images} images, {self._lines} notes"])
 
 
-def _entry(lock: str) -> str:
-    return f"enter a code at {lock}"
-
-
 def _last(lines: list[str], count: int) -> list[str]:
     return lines[max(0, len(lines) - count) :]
 
 
 def _lines(lines: list[str]) -> str:
     return "\n".join(f"- {line}" for line in lines) or "none"
-
-
-def _named(reply: str, menu: list[str]) -> str | None:
-    """The action that a reply ends on. "enter 1234 at door" counts as choosing that lock."""
-    text = _bare(re.sub(r"\benter\b[^\n]{0,80}?\bat\b", "enter a code at", reply.casefold()))
-    ends = {
-        action: (found[-1].end(), len(action))
-        for action in menu
-        if (found := list(re.finditer(re.escape(_bare(action)) + r"(?!\d)", text)))
-    }
-    return max(ends, key=ends.__getitem__, default=None)
-
-
-def _bare(action: str) -> str:
-    return fold(re.sub(r"\bthe\b", " ", action.casefold()))

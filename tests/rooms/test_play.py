@@ -1,6 +1,7 @@
 import pytest
 
 from agents import make_agent
+from agents.menu import named_action
 from escape_env import EscapeRoomEnv
 from escape_env.planner import plan
 from escape_eval import play_episode
@@ -8,7 +9,7 @@ from escape_eval.episode import Recorder
 from escape_eval.room_metrics import RoomResult, room_figures, room_result
 from levels.errors import UserError
 from levels.suite import load_suite
-from tests.fakes import ScriptedModel, make_level
+from tests.fakes import ScriptedModel, make_level, said
 from tests.rooms.fakes import study
 
 
@@ -114,3 +115,31 @@ def test_a_reply_that_names_no_action_still_gives_a_valid_one(scorer):
     assert not any(step.invalid for step in episode.steps)
     assert "named no action" in episode.steps[0].trace.notes[0]
     assert scorer is None or episode.steps[0].action == "inspect scene6"
+
+
+def test_a_model_that_paces_is_made_to_move_on():
+    model = ScriptedModel(lambda images, text: f"inspect scene{1 + (images[-1] == 'scene1')}")
+    episode = play_episode(env_of(study(), max_steps=5), make_agent("memory", model), 0)
+    assert [step.action[-1] for step in episode.steps[:4]] == list("2121")
+    assert episode.steps[4].action[-1] not in "12"
+
+
+MENU = ["inspect scene1", "inspect scene10", "take red key", "take red key head"]
+MENU += ["enter a code at safe", "enter a code at wall safe"]
+
+
+@pytest.mark.parametrize(
+    ("text", "finish", "action"),
+    [
+        ("Inspect Scene 10 (desk, new)", "stop", "inspect scene10"),
+        ("I could inspect scene1.\n**Take the red key head**\n", "stop", "take red key head"),
+        ("enter 1234 at the wall safe", "stop", "enter a code at wall safe"),
+        ("take red key\nbecause I might inspect scene1 and", "length", "take red key"),
+        ("You can do one of these:\ninspect scene1 (room)", "length", None),
+        ("inspect scene1 or take red key", "stop", None),
+        ("inspect scene1", "refusal", None),
+        ("", "stop", None),
+    ],
+)
+def test_the_action_that_a_reply_names(text, finish, action):
+    assert named_action(said(text, finish=finish), MENU) == action
