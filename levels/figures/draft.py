@@ -18,10 +18,11 @@ T = TypeVar("T")
 
 
 class Figure(NamedTuple):
-    """A panel, and what it shows as pairs of attribute and value."""
-
     marks: Panel
     facts: tuple[tuple[str, str], ...]
+    """Pairs of attribute and value, as a person would say them."""
+    detail: str = ""
+    """What else a description gives. People word it too many ways for it to be checked."""
 
 
 class Stem(NamedTuple):
@@ -29,6 +30,7 @@ class Stem(NamedTuple):
 
     figures: Sequence[Figure]
     rules: Sequence[str]
+    """Sentences. In one that states a fact, [brackets] hold its subject and then its value."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,9 @@ class Offer(Generic[T]):
     """A random question that this option answers, or None to be asked again."""
 
 
-def figure(marks: Iterable[Mark], **facts: object) -> Figure:
+def figure(marks: Iterable[Mark], detail: str = "", /, **facts: object) -> Figure:
     pairs = tuple((name.replace("_", " "), str(value)) for name, value in facts.items())
-    return Figure(tuple(marks), pairs)
+    return Figure(tuple(marks), pairs, detail)
 
 
 def crossed(*values: Sequence[Any]) -> list[tuple[Any, ...]]:
@@ -56,11 +58,11 @@ def leading_to(last: int, step: int, count: int = 5) -> list[int]:
 
 
 def stepping(what: str, step: int) -> str:
-    return f"{what} goes {'up' if step > 0 else 'down'} by {abs(step)} in each panel."
+    return f"The [{what}] goes {'up' if step > 0 else 'down'} [by {abs(step)}] in each panel."
 
 
 def turning(what: str, degrees: int) -> str:
-    return f"{what} turns {abs(degrees)} degrees {way_round(degrees)} in each panel."
+    return f"The [{what}] turns [{abs(degrees)} degrees] {way_round(degrees)} at each step."
 
 
 def way_round(step: int) -> str:
@@ -73,7 +75,7 @@ def counting(rng: Random, what: str, least: int, draw: Callable[[int], Figure]) 
     first = least + 5 if step > 0 else least
 
     def pose(last: int) -> Stem:
-        rule = stepping(f"The number of {what}", step)
+        rule = stepping(f"number of {what}", step)
         return Stem([draw(count) for count in leading_to(last, step)], [rule])
 
     return Offer("sequence", range(first, first + 4), draw, pose)
@@ -92,10 +94,10 @@ def sharing(
 
 # For each way to spread three values over a grid: its weights of row and column, and its rule.
 SPREADS = {
-    "rows": (1, 0, "stays the same along each row"),
-    "columns": (0, 1, "stays the same down each column"),
-    "rising": (1, 1, "takes the same three values in each row"),
-    "falling": (2, 1, "takes the same three values in each row"),
+    "rows": (1, 0, "stays the [same] along each row"),
+    "columns": (0, 1, "stays the [same] down each column"),
+    "rising": (1, 1, "takes the same three values in [each row]"),
+    "falling": (2, 1, "takes the same three values in [each row]"),
 }
 
 
@@ -116,7 +118,7 @@ def attribute_matrix(
             order = [value, *rng.sample([other for other in three if other != value], 2)]
             places = [row * (n // 3 - 2) + column * (n % 3 - 2) for n in range(8)]
             tracks.append([order[place % 3] for place in places])
-            rules.append(f"The {name} {rule}.")
+            rules.append(f"The [{name}] {rule}.")
         return Stem([draw(values) for values in zip(*tracks, strict=True)], rules)
 
     return Offer("matrix", crossed(*offered), draw, pose)
@@ -145,4 +147,5 @@ def distinct(make: Callable[[], T], key: Callable[[T], object], count: int = 4) 
 def cell_rows(cells: Iterable[Cell], count: int) -> str:
     """Cells as text: a row at a time from the top, with 1 for a cell that is there."""
     there = set(cells)
-    return "/".join("".join(str(int((x, y) in there)) for x in range(count)) for y in range(count))
+    rows = ("".join(str(int((x, y) in there)) for x in range(count)) for y in range(count))
+    return f"rows: {'/'.join(rows)}"

@@ -74,12 +74,12 @@ def shape(name: str, radius: float, about: Point = CENTRE, fill: Fill = "none") 
     return polygon(outline(name, radius, about), fill)
 
 
-def grid_point(x: float, y: float, count: int) -> Point:
+def grid_point(x: float, y: float, count: float) -> Point:
     """A place on a centred grid of `count` by `count` cells."""
     return 500 + _GRID * (x / count - 0.5), 500 + _GRID * (y / count - 0.5)
 
 
-def cell_corners(x: float, y: float, count: int) -> list[Point]:
+def cell_corners(x: float, y: float, count: float) -> list[Point]:
     return [grid_point(x + a, y + b, count) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))]
 
 

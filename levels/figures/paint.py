@@ -28,7 +28,8 @@ def paint(panel: Panel, size: int) -> Image.Image:
     image = Image.new("L", (size * zoom, size * zoom), 255)
     pen = ImageDraw.Draw(image)
     scale = size * zoom / SIDE
-    width = round(zoom * (0.7 + size / 110))
+    # Pillow centres a line only if its width is odd.
+    width = round(zoom * (0.7 + size / 110)) | 1
     for mark in panel:
         points = [(x * scale, y * scale) for x, y in _path(mark)]
         fill = _SHADES[mark.fill]

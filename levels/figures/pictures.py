@@ -27,6 +27,10 @@ class Slot(NamedTuple):
     caption: str = ""
     caption_at: Point = (0, 0)
 
+    @property
+    def is_option(self) -> bool:
+        return self.caption.removeprefix("option ").isupper()
+
     def box(self, size: int) -> tuple[int, int, int]:
         """Left, top and side, in pixels."""
         scale = size / SIDE
@@ -44,19 +48,18 @@ class Page(Picture):
         pen, scale = ImageDraw.Draw(image), size / SIDE
         for slot in self.slots():
             left, top, side = slot.box(size)
-            is_option = slot.caption.removeprefix("option ").isupper()
-            frame = _LETTER if is_option else _FRAME
+            frame = _LETTER if slot.is_option else _FRAME
             edge = max(1, round(size / 512))
             corners = (left - edge, top - edge, left + side + edge - 1, top + side + edge - 1)
             pen.rectangle(corners, frame)
             image.paste(paint(slot.panel, side), (left, top))
             at = (slot.caption_at[0] * scale, slot.caption_at[1] * scale)
-            large = is_option or slot.side > 800
-            colour = _LETTER if is_option else _CAPTION
+            large = slot.is_option or slot.side > 800
+            colour = _LETTER if slot.is_option else _CAPTION
             if slot.caption and at[0] < left:
                 # A letter between two options sits on a tab, to show which one is its own.
                 pen.rectangle(
-                    (2 * at[0] - left, at[1] - 36 * scale, left - 1, at[1] + 36 * scale), frame
+                    (2 * at[0] - left, at[1] - 36 * scale, left, at[1] + 36 * scale), frame
                 )
                 colour = "#ffffff"
             draw_text(image, at, slot.caption, (52 if large else 42) * scale, colour)
@@ -96,7 +99,7 @@ def _question_slots(sheet: Sheet) -> Iterator[Slot]:
         count = len(sheet.panels)
         side = 570 if count == 1 else 306
         for place, (panel, name) in enumerate(zip(sheet.panels, sheet.panel_names, strict=True)):
-            x, top = _spread(place, count, side + 20), 355 - side / 2
+            x, top = _spread(place, count, side + 20), 355 - side // 2
             yield Slot(panel, x - side / 2, top, side, name, (x, top - 32))
 
 

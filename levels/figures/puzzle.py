@@ -1,5 +1,6 @@
 """One figure puzzle: its sheet, its facts and its solution."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -21,9 +22,9 @@ class FigurePuzzle:
     dimension: str
     sheet: Sheet
     answer: str
-    rules: tuple[str, ...]
-    shown: tuple[tuple[Fact, ...], ...]
-    """The facts of each panel, then of each option."""
+    rules: tuple[KeyStep, ...]
+    shown: tuple[KeyStep, ...]
+    """What each panel shows, then each option."""
 
     @property
     def picture(self) -> SheetPicture:
@@ -37,7 +38,7 @@ class FigurePuzzle:
 
     @property
     def facts(self) -> tuple[Fact, ...]:
-        return tuple(fact for facts in self.shown for fact in facts)
+        return tuple(fact for step in self.shown for fact in step.facts)
 
     def solution(self, view: str | Sequence[str]) -> Solution:
         """The solution, given the view that shows it all, or a view for each panel and option."""
@@ -46,13 +47,12 @@ class FigurePuzzle:
         right = len(panels) + self.sheet.letters.index(self.answer)
 
         def see(place: int) -> KeyStep:
-            facts = self.shown[place]
-            return KeyStep(kind="see", text=_describe(facts), view=views[place], facts=facts)
+            return self.shown[place].model_copy(update={"view": views[place]})
 
         verdict = Fact(subject="answer", attribute="option", value=self.answer)
         steps = (
             *map(see, panels),
-            *(KeyStep(kind="conclude", text=rule) for rule in self.rules),
+            *self.rules,
             see(right),
             KeyStep(kind="conclude", text=f"The answer is {self.answer}.", facts=(verdict,)),
         )
@@ -66,7 +66,7 @@ class FigurePuzzle:
             answer=self.answer,
             evidence=tuple(dict.fromkeys(evidence)),
             paths=(steps,),
-            captions=tuple(map(_describe, self.shown)),
+            captions=tuple(step.text for step in self.shown),
         )
 
 
@@ -102,17 +102,26 @@ def compose(kind: TaskType, rng: Random, answer: int) -> FigurePuzzle:
         )
         if len(defensible(sheet)) <= 1:
             names = (*sheet.panel_names, *sheet.option_names)
-            shown = tuple(map(_facts, names, (*stem.figures, *options)))
-            letter = sheet.letters[answer]
-            return FigurePuzzle(kind.name, kind.dimension, sheet, letter, tuple(stem.rules), shown)
+            shown = tuple(map(_sight, names, (*stem.figures, *options)))
+            letter, rules = sheet.letters[answer], tuple(map(_conclusion, stem.rules))
+            return FigurePuzzle(kind.name, kind.dimension, sheet, letter, rules, shown)
     raise LevelError(f"{kind.name}: found no question with one right option")
 
 
-def _facts(name: str, figure: Figure) -> tuple[Fact, ...]:
-    return tuple(Fact(subject=name, attribute=key, value=value) for key, value in figure.facts)
+def _sight(name: str, figure: Figure) -> KeyStep:
+    facts = tuple(Fact(subject=name, attribute=key, value=value) for key, value in figure.facts)
+    parts = [
+        f"{value} {key.removesuffix('s') if value == '1' else key}"
+        if key.endswith("s") and value.isdigit()
+        else f"{key}: {value}"
+        for key, value in figure.facts
+    ]
+    text = f"{name[0].upper()}{name[1:]} shows {'; '.join(filter(None, [*parts, figure.detail]))}."
+    return KeyStep(kind="see", text=text, facts=facts)
 
 
-def _describe(facts: Sequence[Fact]) -> str:
-    name = facts[0].subject
-    values = "; ".join(f"{fact.attribute}: {fact.value}" for fact in facts)
-    return f"{name[0].upper()}{name[1:]} shows {values}."
+def _conclusion(rule: str) -> KeyStep:
+    held = re.findall(r"\[(.*?)\]", rule)
+    pairs = zip(held[::2], held[1::2], strict=True)
+    facts = tuple(Fact(subject=subject, attribute="rule", value=value) for subject, value in pairs)
+    return KeyStep(kind="conclude", text=re.sub(r"[][]", "", rule), facts=facts)

@@ -103,9 +103,9 @@ def _separate(puzzle: FigurePuzzle) -> list[View]:
             name=f"scene{number}",
             label=name,
             picture=PanelPicture(panel=panel, caption=name),
-            facts=facts,
+            facts=sight.facts,
         )
-        for number, (name, panel, facts) in enumerate(
+        for number, (name, panel, sight) in enumerate(
             zip(names, panels, puzzle.shown, strict=True), 1
         )
     ]

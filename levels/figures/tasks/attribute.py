@@ -32,7 +32,7 @@ def symmetry(rng: Random) -> Offer[Any]:
     def pose(last: int) -> Stem:
         step = rng.choice((-1, 1))
         figures = [draw(eighths) for eighths in leading_to(last, step)]
-        return Stem(figures, [turning("The mirror axis", 45 * step)])
+        return Stem(figures, [turning("mirror axis", 45 * step)])
 
     return Offer("sequence", range(4), draw, pose)
 
@@ -49,7 +49,7 @@ def open_closed(rng: Random) -> Offer[Any]:
         return figure(marks, outer_outline=state[0], inner_outline=state[1])
 
     states = ("open", "closed")
-    rule = "the outer outline is {} and the inner one is {}"
+    rule = "the [outer outline] is [{}] and the [inner outline] is [{}]"
     return sharing(crossed(states, states), draw, lambda state: rule.format(*state))
 
 
@@ -64,7 +64,7 @@ def attribute_mix(rng: Random) -> Offer[Any]:
         return figure([outline], outline=edges, symmetry=kind)
 
     classes = crossed(("straight", "curved"), ("mirror", "half-turn"))
-    rule = "the outline is {} and has {} symmetry"
+    rule = "the [outline] is [{}] and its [symmetry] is of the [{}] kind"
     return sharing(classes, draw, lambda state: rule.format(*state))
 
 

@@ -78,7 +78,7 @@ def rotation(rng: Random) -> Offer[Any]:
     def pose(last: tuple[Any, ...]) -> Stem:
         step = rng.choice((-3, -1, 1, 3))
         figures = [draw((eighths, last[1])) for eighths in leading_to(last[0], step)]
-        return Stem(figures, [turning("The figure", 45 * step), "The figure is never mirrored."])
+        return Stem(figures, [turning("figure", 45 * step), "The figure is never mirrored."])
 
     return Offer("sequence", crossed(rng.sample(range(8), 2), (False, True)), draw, pose)
 
@@ -95,7 +95,7 @@ def position_mix(rng: Random) -> Offer[Any]:
     def pose(last: tuple[int, ...]) -> Stem:
         slide, spin = rng.choice(_SLIDES), rng.choice(_SLIDES)
         states = zip(leading_to(last[0], slide), leading_to(last[1], spin), strict=True)
-        rules = [_sliding(f"black {name}", slide), turning("The arrow", 45 * spin)]
+        rules = [_sliding(f"black {name}", slide), turning("arrow", 45 * spin)]
         return Stem([draw(state) for state in states], rules)
 
     return Offer("sequence", crossed(rng.sample(range(12), 2), rng.sample(range(8), 2)), draw, pose)
@@ -116,7 +116,7 @@ def mensa_motion(rng: Random) -> Offer[Any]:
             ends = [*rng.sample([other for other in range(8) if other != end], 2), end]
             tracks.append([n for stop in ends for n in leading_to(stop + step, step, 3)][:8])
         rules = [
-            turning(f"Along each row, the {name}", 45 * step)
+            turning(name, 45 * step).replace("The", "Along each row, the")
             for name, step in zip(("arrow", "dot"), steps, strict=True)
         ]
         return Stem([draw(state) for state in zip(*tracks, strict=True)], rules)
@@ -141,4 +141,4 @@ def _cell_name(place: int) -> str:
 
 def _sliding(name: str, step: int) -> str:
     cells = f"{abs(step)} cell{'s' * (abs(step) > 1)}"
-    return f"The {name} moves {cells} {way_round(step)} round the border in each panel."
+    return f"The [{name}] moves [{cells}] {way_round(step)} round the border in each panel."

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from random import Random
 from typing import Any
 
@@ -84,7 +84,7 @@ def quantity_mix(rng: Random) -> Offer[Any]:
     def pose(extra: int) -> Stem:
         order = rng.sample([*shown, *rng.sample(shown, 2)], 6)
         tie = f" {'plus' if extra > 0 else 'minus'} {abs(extra)}" if extra else ""
-        rule = f"In every panel, the number of dots is the number of sides{tie}."
+        rule = f"In every panel, the [number of dots] is the [number of sides{tie}]."
         return Stem([draw(extra, corners) for corners in order], [rule])
 
     return Offer("set", (-2, -1, 0, 1), draw, pose)
@@ -142,6 +142,8 @@ def _crossed_strokes(rng: Random, count: int) -> list[Segment]:
         if any(angle_between(new, old) < 28 for old, _ in met):
             continue
         if any(gap(at, new) < _CLEAR for at in found):
+            continue
+        if any(math.dist(a, b) < _CLEAR for (_, a), (_, b) in combinations(met, 2)):
             continue
         if all(_apart(new, old) and not set(new) & set(old) for old in strokes):
             strokes.append(new)

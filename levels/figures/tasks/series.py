@@ -35,7 +35,7 @@ def alphanumeric(rng: Random) -> Offer[Any]:
         letters, numbers = map(leading_to, last, steps)
         if not (0 <= letters[0] < len(LETTERS) and 0 < numbers[0] < 100):
             return None
-        rules = map(stepping, ("The letter's place in the alphabet", "The number"), steps)
+        rules = map(stepping, ("letter", "number"), steps)
         return Stem([draw(state) for state in zip(letters, numbers, strict=True)], list(rules))
 
     options = crossed(*((first, first + rng.randint(1, 2)) for first in (letter, number)))
@@ -66,7 +66,7 @@ def mensa_arithmetic(rng: Random) -> Offer[Any]:
             tracks.append([*others[0], *others[1], *ending[:2]])
             word = "plus" if sign > 0 else "minus"
             rules.append(
-                f"In each row, the third count of {colour} dots is the first {word} the second."
+                f"In each row, the third count of [{colour} dots] is the first [{word}] the second."
             )
         return Stem([draw(state) for state in zip(*tracks, strict=True)], rules)
 

@@ -72,10 +72,10 @@ def cube_net(rng: Random) -> Offer[Any]:
             f"{' '.join(s)} and {' '.join(opposite[s])}" for s in (first, second, top)
         )
         rules = [
-            "Opposite faces cannot be seen together.",
+            "[Opposite faces] [cannot] be seen together.",
             f"The {', '.join(map(' '.join, seen))} meet clockwise at one corner.",
         ]
-        return Stem([figure(marks, opposite_faces=pairs)], rules)
+        return Stem([figure(marks, f"opposite faces: {pairs}")], rules)
 
     return Offer("cube", options, draw, pose)
 
@@ -106,7 +106,7 @@ def polyhedron(rng: Random) -> Offer[Any]:
         angle = rng.randrange(0, 360, 15)
         marks = [polygon(face, "light") for face in fit([turn(f, angle) for f in faces], 900)]
         walls = f"{count} {'rectangles' if kind == 'prism' else 'triangles'}"
-        rule = f"The {walls} close round a {_BASES[count]} base, which makes a {kind}."
+        rule = f"With its {walls}, the [net] folds into a [{_BASES[count]} {kind}]."
         return Stem([figure(marks, faces=len(faces))], [rule])
 
     return Offer("net", crossed(("prism", "pyramid"), (least, least + 1)), draw, pose)
@@ -139,8 +139,10 @@ def section(rng: Random) -> Offer[Any]:
             if math.dist(start, end) == 3
         ]
         marks += [disc(project(*(1.5 * n for n in dot)), 24) for dot in sorted(dots)]
-        rule = f"The cut meets {len(_SECTIONS[name])} faces of the cube, and makes a {name}."
-        return Stem([figure(marks, dots_on_corners=sum(1 not in dot for dot in dots))], [rule])
+        rule = f"The [cut] meets {len(_SECTIONS[name])} faces of the cube, and is a [{name}]."
+        return Stem(
+            [figure(marks, f"{sum(1 not in dot for dot in dots)} of its 3 dots on corners")], [rule]
+        )
 
     return Offer("section", rng.sample(list(_SECTIONS), 4), draw, pose)
 

@@ -6,7 +6,18 @@ from random import Random
 from typing import Any
 
 from levels.figures.draft import Figure, Offer, Stem, cell_rows, distinct, figure, grown, sharing
-from levels.figures.geometry import Cell, Point, along, fit, mirror, regular, shift, turn
+from levels.figures.geometry import (
+    Cell,
+    Point,
+    along,
+    fit,
+    gap,
+    mirror,
+    regular,
+    shift,
+    sides,
+    turn,
+)
 from levels.figures.marks import all_cells, cell_corners, chequer, disc, polygon
 
 _RELATIONS = ("are apart", "touch at a point", "share an edge", "overlap", "are nested")
@@ -22,7 +33,7 @@ def composition(rng: Random) -> Offer[Any]:
     def draw(cells: Sequence[Cell]) -> Figure:
         across, down = ((3 - max(values)) / 2 for values in zip(*cells, strict=True))
         marks = [polygon(cell_corners(x + across, y + down, 4), "light") for x, y in cells]
-        return figure(marks, cells=cell_rows(cells, 4))
+        return figure(marks, cell_rows(cells, 4), squares=len(cells))
 
     def pose(whole: Sequence[Cell]) -> Stem | None:
         left, pieces = list(whole), []
@@ -66,9 +77,13 @@ def inter_figure(rng: Random) -> Offer[Any]:
             second = shift(second, 0.45 * (relation == "are apart"), rng.uniform(-0.15, 0.15))
         angle = rng.randrange(0, 360, 15)
         shapes = fit([turn(first, angle), turn(second, angle)], 880)
+        if relation == "overlap" and _grazes(*shapes):
+            return draw(relation)
         return figure(map(polygon, shapes), two_shapes=relation)
 
-    return sharing(rng.sample(_RELATIONS, 4), draw, lambda relation: f"the two shapes {relation}")
+    return sharing(
+        rng.sample(_RELATIONS, 4), draw, lambda relation: f"the two [shapes] [{relation}]"
+    )
 
 
 def block_groups(rng: Random) -> Offer[Any]:
@@ -89,7 +104,7 @@ def block_groups(rng: Random) -> Offer[Any]:
                 if len(black) == total:
                     return figure(chequer(black, 5), black_groups=count)
 
-    rule = "the number of separate black groups is {}"
+    rule = "the number of separate [black groups] is [{}]"
     return sharing(range(1, 5), draw, rule.format)
 
 
@@ -105,7 +120,13 @@ def marker(rng: Random) -> Offer[Any]:
         (points,) = fit([mirror(points) if rng.random() < 0.5 else points], 800)
         return figure([polygon(points[:3], "light"), disc(points[3], 46)], dot_on=feature)
 
-    return sharing(_MARKED, draw, lambda feature: f"the dot is on the triangle's {feature}")
+    return sharing(_MARKED, draw, lambda feature: f"the [dot] is on the triangle's [{feature}]")
+
+
+def _grazes(first: Sequence[Point], second: Sequence[Point]) -> bool:
+    """Whether a corner is so near the other outline that it seems to touch it."""
+    pairs = ((first, second), (second, first))
+    return any(gap(at, side) < 60 for one, other in pairs for at in one for side in sides(other))
 
 
 def _cornered(cells: Sequence[Cell]) -> list[Cell]:

@@ -37,7 +37,9 @@ def assembly(rng: Random) -> Offer[Any]:
         # Reversing every axis mirrors the piece, and swapping two of them mirrors it back.
         axes = rng.choice(((1, 0, 2), (2, 1, 0), (0, 2, 1)))
         hole = {tuple(2 - n for n in cube) for cube in _swapped(piece, axes)}
-        rule = f"The gap holds {size} cubes, and the piece must have its shape when turned over."
+        rule = (
+            f"The [gap] holds [{size}] cubes, and the piece must have its shape when turned over."
+        )
         return Stem([_draw(frozenset(_BLOCK) - hole)], [rule])
 
     return Offer("piece", distinct(lambda: _pile(rng, size), form), _draw, pose)
@@ -51,7 +53,8 @@ def three_views(rng: Random) -> Offer[Any]:
         figures = [
             figure(
                 [*guides(3), *(polygon(cell_corners(*cell, 3), "light") for cell in view)],
-                filled_cells=cell_rows(view, 3),
+                cell_rows(view, 3),
+                squares=len(view),
             )
             for view in _views(stack)
         ]
@@ -103,4 +106,4 @@ def _draw(stack: Stack) -> Figure:
     ]
     heights = "".join(str(sum(cube[:2] == cell for cube in stack)) for cell in all_cells(3))
     rows = "/".join(heights[start : start + 3] for start in (0, 3, 6))
-    return figure([*_FLOOR, *faces], cubes=len(stack), heights_from_the_back=rows)
+    return figure([*_FLOOR, *faces], f"heights from the back row: {rows}", cubes=len(stack))

@@ -21,18 +21,18 @@ Operations = Mapping[str, Set[tuple[int, int]]]
 _PAIRS = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 _LINE_OPERATIONS: Operations = {
-    "has the lines of both others together": {(0, 1), (1, 0), (1, 1)},
-    "keeps the lines that are in just one of the others": {(0, 1), (1, 0)},
-    "keeps the lines that the others share": {(1, 1)},
-    "is the first without the lines of the second": {(1, 0)},
+    "has the lines of [both] others together": {(0, 1), (1, 0), (1, 1)},
+    "keeps the lines that are in just [one] of the others": {(0, 1), (1, 0)},
+    "keeps the lines that the others [share]": {(1, 1)},
+    "is the first [without] the lines of the second": {(1, 0)},
 }
 _CELL_OPERATIONS: Operations = {
-    "is black where the others differ": {(0, 1), (1, 0)},
-    "is black where the others agree": {(0, 0), (1, 1)},
-    "is black where either other is black": {(0, 1), (1, 0), (1, 1)},
-    "is black where both others are black": {(1, 1)},
-    "is black where both others are white": {(0, 0)},
-    "is white where both others are black": {(0, 0), (0, 1), (1, 0)},
+    "is black where the others [differ]": {(0, 1), (1, 0)},
+    "is black where the others [agree]": {(0, 0), (1, 1)},
+    "is black where [either] other is black": {(0, 1), (1, 0), (1, 1)},
+    "is black where [both] others are black": {(1, 1)},
+    "is black where [both] others are white": {(0, 0)},
+    "is white where [both] others are black": {(0, 0), (0, 1), (1, 0)},
 }
 _DIAMOND = regular(4, 380)
 _STROKES = {
@@ -70,7 +70,7 @@ def add_subtract(rng: Random) -> Offer[Any]:
 
     def draw(parts: Set[int]) -> Figure:
         names = [name for place, name in enumerate(_STROKES) if place in parts]
-        return figure([line(*_STROKES[name]) for name in names], lines=", ".join(names))
+        return figure([line(*_STROKES[name]) for name in names], f"lines: {', '.join(names)}")
 
     return _overlay(rng, len(_STROKES), _LINE_OPERATIONS, draw)
 
@@ -80,7 +80,7 @@ def black_white_operation(rng: Random) -> Offer[Any]:
 
     def draw(parts: Set[int]) -> Figure:
         cells = [all_cells(3)[place] for place in parts]
-        return figure(chequer(cells, 3), black_cells=cell_rows(cells, 3))
+        return figure(chequer(cells, 3), cell_rows(cells, 3), black_cells=len(cells))
 
     return _overlay(rng, 9, _CELL_OPERATIONS, draw)
 
@@ -106,7 +106,7 @@ def _overlay(
         results = [set(rng.sample(range(parts), rng.randint(4, parts // 2 + 1))) for _ in range(2)]
         panels = [panel for result in (*results, last) for panel in row(result, operations[rule])]
         return Stem(
-            [draw(panel) for panel in panels[:8]], [f"In each row, the third panel {rule}."]
+            [draw(panel) for panel in panels[:8]], [f"In each row, the [third panel] {rule}."]
         )
 
     return Offer("matrix", options, draw, pose)

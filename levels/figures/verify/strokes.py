@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable
-from itertools import combinations
+from functools import partial
+from itertools import combinations, pairwise
 from typing import TypeVar
 
 from levels.figures.geometry import Point, Segment, area, crossing, gap, offset, sides
@@ -45,7 +46,13 @@ def regions(panel: Panel) -> int | None:
     nodes = _merged([*(end for stroke in drawn for end in stroke), *_crossing_points(drawn)])
     on = [frozenset(node for node in nodes if gap(node, stroke) <= TOLERANCE) for stroke in drawn]
     parts = clusters(on, lambda one, other: not one.isdisjoint(other))
-    return sum(len(stops) - 1 for stops in on) - len(nodes) + parts
+    # Where two strokes lie on each other, their edge counts once.
+    edges = {
+        frozenset(pair)
+        for stroke, stops in zip(drawn, on, strict=True)
+        for pair in pairwise(sorted(stops, key=partial(math.dist, stroke[0])))
+    }
+    return len(edges) - len(nodes) + parts
 
 
 def relation(panel: Panel) -> str | None:
