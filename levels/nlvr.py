@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from levels.errors import LevelError
 from levels.files.build import FileLevels, blame
 from levels.files.images import stored_picture
-from levels.files.text import natural, parse_json, read_text
+from levels.files.text import composed, natural, parse_json, read_text
 from levels.question import Question, Solution
 from levels.schema import MAIN_SCENE, Level, Lock, View
 
@@ -144,7 +144,7 @@ def _record(fields: Any) -> _Record:
     if label not in ("true", "false"):
         raise ValueError(f"label: expected true or false, not {fields.get('label')!r}")
     # Many lack a full stop, and would run into whatever a prompt puts after them.
-    sentence = " ".join(sentence.split())
+    sentence = " ".join(composed(sentence).split())
     sentence += "" if sentence.endswith((".", "?", "!")) else "."
     return _Record(identifier.strip(), sentence, label, _image_type(fields.get("structured_rep")))
 

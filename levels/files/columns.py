@@ -8,7 +8,8 @@ from typing import Any, get_args
 
 from levels.errors import LevelError
 from levels.files.build import blame, scene_name
-from levels.files.forms import LevelForm
+from levels.files.forms import LevelForm, QuestionForm
+from levels.files.questions import labelled
 from levels.files.text import field_name, natural, parse_json
 from levels.question import LETTERS, Task
 
@@ -20,6 +21,7 @@ _SPREAD = {
     "options": r"options|choices|(?:option_?|choice_?)?[a-z]|(?:option|choice)_?\d+",
     "keys": r"keys|key_?\d+",
 }
+_EMPTY: tuple[object, ...] = (None, "", [])
 _LISTS = {"images", "options", "keys", "foils", "other_answers", "evidence"}
 _MAY_BE_JSON = {"steps", "captions", "hints", "shortcuts", "other_keys", "views", "locks", "items"}
 
@@ -52,15 +54,17 @@ class Columns:
         others = ("answer", "keys", "images", *_POSITIONS)
         return self.question in names and any(set(self._of(f, names)) & {*names} for f in others)
 
-    def check(self, header: Iterable[str]) -> None:
+    def check(self, header: Iterable[str], complete: bool = False) -> None:
+        """A `complete` header has every mapped column. A JSON row may lack its last options."""
         names = [field_name(name) for name in header]
         for field in _FIELDS:
-            for column in self._of(field, names):
-                if names.count(column) > 1:
-                    raise ValueError(f"two columns are called {column!r}")
-                if column not in names and not (field == "task" and column in get_args(Task)):
-                    known = ", ".join(filter(None, names))
-                    raise ValueError(f"{field}: no column {column!r}; the columns: {known}")
+            columns = [] if self._constant(field, names) else self._of(field, names)
+            missing = [column for column in columns if column not in names]
+            if twice := [column for column in columns if names.count(column) > 1]:
+                raise ValueError(f"two columns are called {twice[0]!r}")
+            if missing and (complete or missing == columns):
+                known = ", ".join(filter(None, names))
+                raise ValueError(f"{field}: no column {missing[0]!r}; the columns: {known}")
 
     def read(self, row: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
         """The fields of the row's level, and the file of each of its scenes."""
@@ -68,16 +72,30 @@ class Columns:
         cells = {field_name(name): cell for name, cell in row.items()}
         fields: dict[str, Any] = {}
         for field in _FIELDS:
-            filled = {name: cells.get(name, name) for name in self._of(field, [*cells])}
-            if filled := {
-                name: cell for name, cell in filled.items() if cell not in (None, "", [])
-            }:
+            columns = self._of(field, [*cells])
+            filled = {name: cells[name] for name in columns if cells.get(name) not in _EMPTY}
+            if constant := self._constant(field, [*cells]):
+                fields[field] = constant
+            elif filled:
                 with blame(field):
                     fields[field] = _value(field, filled)
+                    shifted = list(filled) != columns[: len(filled)]
+                    if field == "options" and shifted and isinstance(fields[field], list):
+                        empty = next(name for name in columns if name not in filled)
+                        raise ValueError(f"{empty} is empty, which would shift the later options")
         for field, first in _POSITIONS.items():
             if field in fields:
                 fields["answer"] = _at_position(field, fields.pop(field), first, fields)
         return fields, fields.pop("images", {})
+
+    def _constant(self, field: str, names: list[str]) -> str | list[str] | None:
+        """`task=choice` and `options=A+B+C+D` hold for every row, if no column is so called."""
+        mapped = self._mapped.get(field, [])
+        if not mapped or set(mapped) & set(names):
+            return None
+        if field == "options" and "+".join(mapped).upper() == "+".join(LETTERS[: len(mapped)]):
+            return list(LETTERS[: len(mapped)])
+        return mapped[0] if field == "task" and mapped[0] in get_args(Task) else None
 
     def _of(self, field: str, names: list[str]) -> list[str]:
         if field in self._mapped:
@@ -158,8 +176,13 @@ def _scenes(cells: dict[str, Any]) -> dict[str, str]:
 
 
 def _at_position(field: str, position: Any, first: int, fields: dict[str, Any]) -> str:
-    options = list(fields.get("options", ()))
+    """The option's label, since its text may be another option's label too."""
+    options = QuestionForm.model_validate({"options": fields.get("options", [])}).options
+    labels = list(labelled(options))
+    if isinstance(options, dict) and labels == sorted(set(labels) & set(LETTERS)):
+        # Lettered columns keep their places even if one is empty.
+        labels = list(LETTERS[: LETTERS.index(max(labels)) + 1])
     digits = str(position).removesuffix(".0")
-    if not (digits.isdecimal()) or not (0 <= int(digits) - first < len(options)):
-        raise ValueError(f"{field}: {position!r} is not the place of one of {len(options)} options")
-    return str(options[int(digits) - first])
+    if not (digits.isdecimal() and len(digits) < 4 and 0 <= int(digits) - first < len(labels)):
+        raise ValueError(f"{field}: {position!r} is not the place of one of {len(labels)} options")
+    return labels[int(digits) - first]

@@ -6,13 +6,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from levels.files.text import Number, field_name
+from levels.files.text import Number, composed, field_name
 from levels.frozen import Frozen
 from levels.question import Fact, Shortcut, Task
 from levels.schema import EXIT, Box
 
 FORMAT_VERSION = 1
 MAX_VIEWS = 64
+_SIZE_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SIZES = {str(n): n for n in range(100)} | {word: n for n, word in enumerate(_SIZE_WORDS, 2)}
 
 
 def _text(value: Any) -> Any:
@@ -20,7 +22,7 @@ def _text(value: Any) -> Any:
         return str(value).lower()
     if isinstance(value, Number):
         return re.sub(r"\.0+\Z", "", value)
-    return re.sub(r"\r\n?", "\n", value).strip() if isinstance(value, str) else value
+    return re.sub(r"\r\n?", "\n", composed(value)).strip() if isinstance(value, str) else value
 
 
 def _one_or_many(value: Any) -> Any:
@@ -132,11 +134,13 @@ class QuestionForm(Form):
     def _kept_its_zeros(cls, written: Any) -> Any:
         fields = {field_name(k): v for k, v in written.items()} if isinstance(written, dict) else {}
         answer = fields.get("answer")
-        sizes = re.findall(r"\b(\d{1,2})[- ]digit\b", str(fields.get("question")))
-        if isinstance(answer, Number) and fields.get("task") == "password" and len(sizes) == 1:
+        asked = re.findall(r"\b(\w+)[-\s]digit\b", str(fields.get("question")).lower())
+        sizes = [_SIZES[word] for word in asked if word in _SIZES]
+        is_code = field_name(str(fields.get("task"))) in ("password", "password_clue")
+        if isinstance(answer, Number) and is_code and len(sizes) == 1:
             digits = _text(answer)
-            if len(digits) < int(sizes[0]):
-                padded = digits.zfill(int(sizes[0]))
+            if len(digits) < sizes[0]:
+                padded = digits.zfill(sizes[0])
                 raise ValueError(
                     f"answer: {digits} is short of the {sizes[0]} digits that the question asks "
                     f'for; if it lost leading zeros, save it as text: "{padded}"'

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from levels.errors import LevelError
-from levels.files.text import check_size
+from levels.files.text import check_size, composed
 from levels.picture import Picture
 
 MAX_PIXELS = 50_000_000
@@ -66,7 +65,7 @@ def _as_on_disk(folder: Path, name: str) -> Path:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return composed(name).casefold()
 
 
 @contextmanager

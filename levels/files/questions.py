@@ -23,7 +23,7 @@ def build_question(form: QuestionForm, view: Callable[[str], str]) -> tuple[Ques
         raise ValueError("question: missing or empty")
     _check_truth(form, task)
     text, answers = form.question, [a for a in (form.answer, *form.other_answers) if a]
-    options = _options(form) if task == "choice" else {}
+    options = labelled(form.options) if task == "choice" else {}
     if task == "choice":
         answers = [_label_of(answer, options) for answer in answers]
         lines = [f"{label}. {words}" for label, words in options.items() if words]
@@ -62,9 +62,8 @@ def _check_truth(form: QuestionForm, task: Task) -> None:
             )
 
 
-def _options(form: QuestionForm) -> dict[str, str]:
+def labelled(written: tuple[str, ...] | dict[str, str]) -> dict[str, str]:
     """The text of each option by its label. A list holds either labels or texts."""
-    written = form.options
     if not 2 <= len(written) <= len(LETTERS):
         raise ValueError(f"options: expected 2 to {len(LETTERS)} of them, not {len(written)}")
     if isinstance(written, dict):

@@ -57,7 +57,7 @@ class TableLevels(FileLevels):
                 )
                 if len(header) > 1 and self._columns.is_header(header):
                     self._header, self._delimiter = [name.strip() for name in header], delimiter
-                    self._columns.check(self._header)
+                    self._columns.check(self._header, complete=True)
                     return
         raise ValueError(
             f"no header row with a column {self._columns.question!r} and one for the answer or the "
@@ -72,7 +72,9 @@ class TableLevels(FileLevels):
             if record is None:
                 return
             cells = [cell.strip(" \t\r\n\x1a\xa0\ufeff") for cell in record]
-            note = sum(map(bool, cells)) == 1 and cells[0].startswith("#")
+            note = sum(map(bool, cells)) == 1 and cells[0].startswith(("#", "//", "```"))
+            if not (self._delimiter or self._starts) and cells[0][:1] == "[":
+                raise ValueError("this is one JSON list; write one object a line, with no brackets")
             if any(cells) and not note and cells != self._header:
                 self._starts.append(start)
                 self._line_numbers.append(number)

@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,14 @@ def natural(name: str) -> list[tuple[int, str]]:
     return [(int(part), "") if "0" <= part[0] <= "9" else (-1, part) for part in parts]
 
 
+def composed(text: str) -> str:
+    """One spelling for text that looks the same: accents composed, and ordinary spaces."""
+    return unicodedata.normalize("NFC", re.sub("[\xa0\u202f]", " ", text))
+
+
 def field_name(name: str) -> str:
     """One spelling for "Other answers", "other-answers" and "otherAnswers"."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", composed(name)).casefold()
     return "_".join(re.findall(r"[^\W_]+", words))
 
 
@@ -79,7 +85,12 @@ def parse_json(text: str) -> Any:
     mended = _JSON_SLIP.sub(_mend, text.lstrip("\ufeff").rstrip("\x1a"))
     try:
         return json.loads(
-            mended, parse_int=Number, parse_float=Number, object_pairs_hook=_without_repeats
+            mended,
+            parse_int=Number,
+            parse_float=Number,
+            # pandas writes NaN for an empty cell.
+            parse_constant=lambda word: None if word == "NaN" else word,
+            object_pairs_hook=_without_repeats,
         )
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text.strip() else ""
