@@ -16,6 +16,7 @@ _LONGEST = 64
 _SPELLED = {word: str(digit) for digit, word in enumerate(NUMBERS[:10])}
 _LINKS = ("and", "then", "followed", "by", "finally")
 _TOKEN = re.compile(rf"[{UNSPACED}]++|[^\W_{UNSPACED}]++(?:'[a-z]{{1,2}}\b)?")
+_IDEOGRAPH = re.compile(rf"[{UNSPACED}]")
 _GAP = re.compile(
     r"""["')\]]? *+(?:-{0,2}>|=>|[-,;.:/|<→⇒➔➜·])?\s*+(?:[-•] )? *+"""
     r"""(?:(?:and|then|followed by|finally),? ){0,2} *+["'(\[]?"""
@@ -32,6 +33,7 @@ _NOT_A_CODE = re.compile(
 )
 _LIST_NUMBER = re.compile(r"^ {0,4}\d{1,2}[.)] (?=\S)", re.M)
 _ASIDE = re.compile(r"(?<=\b\w) \((?!or |not )[a-z ]{3,20}\)")
+_NUMBER_ASIDE = re.compile(r"(?<=\b[A-Z]) \(\d[\w ]{0,12}\)")
 _PLACE = re.compile(
     rf"\b(?:the )?(?:({'|'.join(ORDINALS)})|(\d)(?:st|nd|rd|th)|(?:position|digit) (\d)(?=:))"
     r"(?: (?:digit|letter|number))?(?::| is)? (?=\w\b)",
@@ -49,7 +51,7 @@ def canonical_code(answer: str) -> str:
 
 
 def find_codes(text: str, question: Question) -> list[Candidate]:
-    text = _codes_only(text)
+    text = _codes_only(blank(text, _NUMBER_ASIDE, " ") if question.alphabet.isalpha() else text)
     found = [] if question.alphabet.isalnum() else list(_phrases(text, question))
     taken = {place for phrase in found for place in range(phrase.start, phrase.end)}
     for run in _runs(text, question):
@@ -116,7 +118,7 @@ def _is_label(text: str, token: re.Match[str], last: re.Match[str]) -> bool:
 def _extends(text: str, run: Run, token: re.Match[str], question: Question) -> bool:
     last, new = _symbols(run[-1][0]), _symbols(token[0])
     gap = text[run[-1].end() : token.start()]
-    if len(gap) > _LONGEST:
+    if len(gap) > _LONGEST or bool(_IDEOGRAPH.match(last)) != bool(_IDEOGRAPH.match(new)):
         return False
     if len(last) == len(new) == 1:
         if last.isdigit() != new.isdigit() and question.alphabet in (DIGITS, LETTERS):
@@ -139,7 +141,9 @@ def _starts_prose(text: str, run: Run, token: re.Match[str]) -> bool:
     gap, usual = text[run[-1].end() : token.start()], text[run[-2].end() : run[-1].start()]
     if any(mark in gap and mark not in usual for mark in (".", "\n")):
         return True
-    unlike = (token[0][1:] == "") != (run[-1][0][1:] == "") or token[0].islower() != run[-1][0].islower()
+    unlike = (token[0][1:] == "") != (run[-1][0][1:] == "") or token[0].islower() != run[-1][
+        0
+    ].islower()
     wordy = re.match(r" [a-z]{2}", text[token.end() : token.end() + 3])
     return bool(wordy) and (unlike or (token[0] == "I" and gap != usual))
 

@@ -66,13 +66,17 @@ _SET_ASIDE = _before(
     r"\b(?:e\.g\.|for (?:example|instance)|such as|something like|example|format|tried|whether|if)"
     r"[,:]?(?: (?:answer|it|the \w{3,10})(?: is| were|:))?"
     rf"|\b(?:decoy|wrong|incorrect|fake|old|original|initial|given)(?: \w{{3,11}})? ?(?:{_IS})?"
+    r"|\bvoid(?:ed)? (?:\w{3,11} )?(?:is|says|shows|reads|gives)"
 )
 _DISMISSED = _after(
     r"(?:(?:is|are|was|were|looks?|seems?|would be) (?:(?:also|all|both|just|only|clearly) )?"
     r"(?:wrong|incorrect|impossible|irrelevant|unrelated|ruled out|eliminated|out\b"
+    r"|(?:(?:stamped|marked|labell?ed) (?:as )?)?[\"']?void|ignored|decorat"
     r"|(?:an? |the )?(?:decoy|distract|red herring))"
+    r"|(?:ha(?:s|ve)|holds?|shows?|contains?) (?:no clue|nothing)|\((?:stamped )?void\b"
     r"|(?:is|are|was|does|do|did|can|ca|wo|would)(?: ?not|n't) (?:be )?(?:the )?"
-    r"(?:it\b|correct|right|answer|code|fit|work|match|open|relevant|needed)|fail(?:s|ed)\b)"
+    r"(?:it\b|correct|right|answer|code|fit|work|match|open|relevant|needed|(?:a )?clue)"
+    r"|fail(?:s|ed)\b)"
     r"|\? {0,2}no\b"
 )
 _OR = re.compile(

@@ -25,6 +25,11 @@ _ENDINGS = (
     *(("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("mouse", "mice"), ("foot", "feet")),
 )
 _PLACED = re.compile(r" (?:in|of|from|at) | \(")
+_PLURAL = re.compile(rf"{cues.CLOSE}(?:are|were|do|have|hold|show|contain|look|seem)(?:n't)?\b")
+_OPENS_LIST = re.compile(
+    r"(?:\A|[.;!(\n]|\b(?:but|while|whereas|others?|rest)\b[,:]?) ?(?:the )?\Z", re.I
+)
+_LAST_LINK = re.compile(r",? (?:and|nor) ")
 _MOST_WORDS = 12
 
 
@@ -124,9 +129,33 @@ def affirmed(text: str, mentions: list[Mention[T]]) -> list[Mention[T]]:
             groups[-1].append(mention)
         else:
             groups.append([mention])
+    out = {place for run in _runs(text, groups) for place in _ruled_out(text, groups, run)}
+    return [mention for place, group in enumerate(groups) if place not in out for mention in group]
+
+
+def _runs(text: str, groups: list[list[Mention[T]]]) -> list[list[int]]:
+    """The places of groups, with those of one list ("scene2, scene4 and scene5") together."""
+    runs: list[list[int]] = []
+    for place, group in enumerate(groups):
+        if place and cues.joined_by_and(text, groups[place - 1][-1].end, group[0].start):
+            runs[-1].append(place)
+        else:
+            runs.append([place])
+    return runs
+
+
+def _ruled_out(text: str, groups: list[list[Mention[T]]], run: list[int]) -> list[int]:
+    start, end = groups[run[0]][0].start, groups[run[-1]][-1].end
+    if _PLURAL.match(text, end) and cues.is_dismissed(text, end):
+        # In "It is in scene3, and scene2 and scene4 are decoys" the first ends another clause.
+        return run if _OPENS_LIST.search(cues.before(text, start)) else run[len(run) > 1 :]
+    # "Not scene2, scene3" is a correction, so a list that is ruled out needs its "and".
+    whole = len(run) > 1 and _LAST_LINK.match(text, groups[run[-2]][-1].end)
+    if whole and cues.is_negated(text, start) and cues.ends_clause(text, end):
+        return run
     return [
-        mention
-        for group in groups
-        if not cues.is_negated(text, group[0].start) and not cues.is_dismissed(text, group[-1].end)
-        for mention in group
+        place
+        for place in run
+        if cues.is_negated(text, groups[place][0].start)
+        or cues.is_dismissed(text, groups[place][-1].end)
     ]

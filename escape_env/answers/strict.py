@@ -7,6 +7,7 @@ from escape_env.answers import cues
 from escape_env.answers.keyed import conclusion, is_content, scenes_in, standing_text, things_in
 from escape_env.answers.names import Mention, Names, Word, affirmed, split_words
 from escape_env.answers.text import plain
+from escape_env.answers.words import DESCRIPTIVE
 from levels.question import Question, Solution, Synonyms
 from levels.schema import MAIN_SCENE
 
@@ -16,6 +17,8 @@ Keys = tuple[Synonyms, ...]
 _OTHER_THINGS_A_SCENE = 2
 # Nouns that no vocabulary knows, in a row with a key, and in a row of their own.
 _STRANGERS_BESIDE_A_KEY, _STRANGERS_IN_A_ROW = 2, 7
+# What a clue displays: a letter, a Roman numeral, or a place such as "2nd".
+_SYMBOL = re.compile(r"[a-z]|[ivx]{2,4}|\d{1,2}(?:st|nd|rd|th)")
 _LIST_GAP = re.compile(r"[\s,;/|&•\d.)-]*+(?:(?:and|or) )?(?:(?:the|an?) )?", re.I)
 
 
@@ -54,7 +57,9 @@ class _Judge:
         self._names = Names([*((name, True) for name in right), *((name, False) for name in wrong)])
         self._evidence = {view for views in solution.evidence for view in views}
         told = ", ".join([asked, *right, *(step.text for path in solution.paths for step in path)])
-        self._relevant = {thing.meaning for thing in things_in(told, split_words(told))}
+        told_words = split_words(told)
+        self._relevant = {thing.meaning for thing in things_in(told, told_words)}
+        self._expected = DESCRIPTIVE | {word.text for word in told_words}
         self._most_others = _OTHER_THINGS_A_SCENE * max(1, len(scene_keys))
 
     def accepts(self, text: str) -> bool:
@@ -73,7 +78,7 @@ class _Judge:
         strangers = [
             word
             for word in _outside(rest, things)
-            if is_content(word) and word.text not in self._asked
+            if is_content(word) and word.text not in self._expected and not _is_symbol(word)
         ]
         return (
             self.needed <= keys_named(said, self._keys)
@@ -89,6 +94,10 @@ class _Judge:
 def _outside(words: list[Word], mentions: list[Mention[bool]] | list[Mention[str]]) -> list[Word]:
     covered = {place for mention in mentions for place in range(mention.start, mention.end)}
     return [word for word in words if word.start not in covered]
+
+
+def _is_symbol(word: Word) -> bool:
+    return bool(_SYMBOL.fullmatch(word.text))
 
 
 def _in_order(*groups: list[Word]) -> list[Word]:

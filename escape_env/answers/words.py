@@ -28,9 +28,21 @@ ORDINARY = frozenset(
         should shown shows simple since so solution some something sorry step still sure t take
         than thanks that the their them then there therefore these they think this those through
         thus to too try unable unavailable uncertain unclear under undetermined unknown unreadable
-        unsure up us use used uses using ve very visible wait was we well were what when where
-        which while who why will with would written wrong yes yet you your"""
+        unsure up us use used uses using ve very visible void wait was we well were what when
+        where which while who why will with would written wrong yes yet you your"""
     )
+)
+
+# Words that say what a thing looks like. A row of them describes a clue and lists no guesses.
+DESCRIPTIVE = frozenset(
+    _words(
+        """black blue brown gold gray green grey orange pink purple red silver white yellow
+        circle circles cross crosses diamond diamonds heart hearts square squares star stars
+        triangle triangles big small large tall short largest smallest top middle bottom centre
+        center up down"""
+    )
+    + NUMBERS
+    + ORDINALS
 )
 
 NO_ANSWER = _words("answer nil no none null sorry unclear unknown unreadable unsure yes")

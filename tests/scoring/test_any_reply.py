@@ -20,7 +20,8 @@ QUESTIONS = [
     Question(task="password_clue", text="Clues?", alphabet=DIGITS, length=4),
 ]
 PIECES = [
-    *("The code is ", "Answer: ", "<ans>", "</ans>", "<think>", "</think>", "not ", " or ", "Wait, no"),
+    *("The code is ", "Answer: ", "<ans>", "</ans>", "<think>", "</think>", "not ", " or "),
+    *("Wait, no", " and ", " are decoys", " is void"),
     *("2536", "7", "two", "B", "a", "BCDA", "bolt", "true", "no", "scene 3", "PC", "lamp", "gizmo"),
     *(" ", ", ", ". ", "\n", "-", "**", "_", "(", ")", "５", "é", "ß", "→", "\0", "\u200b", "是"),
 ]  # fmt: skip

@@ -47,6 +47,8 @@ KINDS = {
             "The USB port is next to a screen with 2536.", "The EXIT sign hangs over 2536.",
             "The code is 2536 and 1987 is a year.", "The code is 2, 5, 3, 6, one digit a clue.",
             "The code is 2536, but I could be wrong.", "The number displayed is 2536.",
+            "4067 is stamped VOID. The other note says 2536.", "4067 (VOID), 2536",
+            "The VOID card shows 4067, the other 2536.", "The card marked VOID\n2536", "2 5 3 6是",
         ],
         "0420": ["0420", "The code is 0-4-2-0", "zero four two zero", '{"answer": "0420"}'],
         "7315": ["The code is 7315", "The code is 2536. Sorry, I meant 7315."],
@@ -71,6 +73,7 @@ KINDS = {
             "BOLT", "bolt", "Bolt.", "B-O-L-T", "b o l t", "The password is bolt.", "ＢＯＬＴ",
             'The word is "bolt".', "The letters spell BOLT.", "I read the USB label: BOLT",
             "The code is BOLT, not BLOT.", "I think I see B, O, L, T", "Answer: bolt",
+            "Ignoring the VOID grid, BOLT", "BOLT (the VOID grid is ignored)",
         ],
         "FIVE": ["FIVE"],
         "LOOK": ["LOOK", "The code is LOOK."],
@@ -91,8 +94,15 @@ KINDS = {
         "ABCD": ["A, B, C, D", "The order is ABCD."],
         None: ["BCDA or BCAD", ORDER, "A poster hangs there.", "The trophies are A to D."],
     }),
+    "keypad of letters": (shapes("sequence", ORDER, LETTERS)[1:], {
+        "BCDA": [
+            "B (1831), C (1866), D (1950), A (1971)", "B (2 kg), C (3 kg), D (5 kg), A (8 kg)",
+        ],
+    }),
     "phrase": ([Question(task="sequence", text="Order the lights.")], {
-        "REDGREENBLUE": ["red, green, blue", "Red -> Green -> Blue", "The order is red, green, blue."],
+        "REDGREENBLUE": [
+            "red, green, blue", "Red -> Green -> Blue", "The order is red, green, blue.",
+        ],
         "A7X2": ["A7X2", "The code is a7x2.", "A-7-X-2"],
         "1027": ["10, 2, 7", "The order is 10, 2, 7."],
         "↑↓←→": ["↑↓←→", "Answer: ↑ ↓ ← →"],
@@ -104,7 +114,8 @@ KINDS = {
             "<ans>B</ans>", "<ans> Option B </ans>", "<ANS>b</ANS>", r"\boxed{B}", "答案是B",
             '{"answer": "B"}', "The answer is b.", "blue square", "It is the Blue Square.",
             "B. blue square", "B: A square comes next", "A square follows, so B.", "I'd say B",
-            "B is correct because A and C are round.", "Not A, not C, not D. B.", "the second option",
+            "B is correct because A and C are round.", "Not A, not C, not D. B.",
+            "the second option",
             "A is wrong. C is wrong. D doesn't fit. That leaves B.", "A and C are wrong; B fits.",
             "The answer is B, not A.", "Answer: A. Wait, it turns. It must be B.",
             "Put it as <ans>X</ans>. <ans>B</ans>", f"{FIGURES}\nAnswer: B", "Answer:\nB",
@@ -115,7 +126,9 @@ KINDS = {
             "Options:\nA: round\nB: square\nC: dots\nThe best option is B.",
             "B\n\nA circle would repeat, and C has dots.", "The answer is (B). A. is too round.",
         ],
-        "A": ["A", "a", "A.", "Answer: A", "A is the answer.", "The answer is A because it is red."],
+        "A": [
+            "A", "a", "A.", "Answer: A", "A is the answer.", "The answer is A because it is red.",
+        ],
         "D": ["red circle with a dot", "D. A ring inside a square"],
         None: [
             "A or B", "B/C", "The answer is B or C.", "Answer: A, B, C, D", "E", "A B C D", FIGURES,
@@ -134,7 +147,8 @@ KINDS = {
         ],
         "false": [
             "False", "no", "No, there is one.", "That isn't true.", "Incorrect.", "untrue", "0",
-            "The statement is **false**.", "It is true that one is red, but the statement is false.",
+            "The statement is **false**.",
+            "It is true that one is red, but the statement is false.",
             "The claim cannot be true.", "No there is a blue one",
         ],
         None: [
