@@ -1,7 +1,6 @@
 """The password clue task: say where a puzzle's clues are, or give its answer."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 from levels.puzzles.puzzle import Puzzle
 from levels.question import Synonyms
@@ -18,22 +17,21 @@ def find_the_clues(puzzle: Puzzle, holders: Sequence[View], views: Sequence[View
         f"{asked.length}-digit code", f"numeric code of length {asked.length}"
     )
     text = f'Find the clues to this puzzle: "{goal}" {_REQUEST}, or give the answer itself.'
-    keys, *other_keys = _keys(puzzle, holders)
     solution = puzzle.solution([view.name for view in holders]).model_copy(
-        update={"keys": keys, "other_keys": tuple(other_keys), "foils": _foils(holders, views)}
+        update={"keys": _keys(puzzle, holders), "foils": _foils(holders, views)}
     )
     question = asked.model_copy(update={"task": "password_clue", "text": text})
     return Lock(question=question, solution=solution)
 
 
-def _keys(puzzle: Puzzle, holders: Sequence[View]) -> list[tuple[Synonyms, ...]]:
-    """Three items. With four clues, any three of them."""
+def _keys(puzzle: Puzzle, holders: Sequence[View]) -> tuple[Synonyms, ...]:
+    """Three items, or four for four clues: three earn the score, and all the strict score."""
     if len(holders) > 2:
-        return list(combinations(((view.name, view.label) for view in holders), 3))
+        return tuple((view.name, view.label) for view in holders)
     scenes = tuple((view.name,) for view in holders)
     labels = tuple(view.label for view in holders)
     nouns = puzzle.mechanism.nouns
-    return [(*scenes, labels, nouns) if len(holders) == 1 else (*scenes, labels + nouns)]
+    return (*scenes, labels, nouns) if len(holders) == 1 else (*scenes, labels + nouns)
 
 
 def _foils(holders: Sequence[View], views: Sequence[View]) -> tuple[Synonyms, ...]:

@@ -31,7 +31,7 @@ def scatter(rng: Random, parts: int) -> list[Sequence[int]]:
 @lru_cache(maxsize=4)
 def _scrambles(parts: int) -> list[tuple[int, ...]]:
     def reads_in_order(order: tuple[int, ...]) -> bool:
-        return list(chain(*sorted(split(order, parts)))) == [0, 1, 2, 3]
+        return list(chain(*sorted(map(tuple, split(order, parts))))) == [0, 1, 2, 3]
 
     return [order for order in permutations(range(4)) if not reads_in_order(order)]
 

@@ -1,22 +1,24 @@
-"""Whether clues are clipped, covered or too small: by their geometry, and in rendered pixels."""
+"""Whether clues are clipped, covered, too small or too faint: by geometry, and in pixels."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageColor
 
-from levels.art import Content, clue_size
+from levels.art import SURFACE, Content, clue_size
 from levels.art.content import CLUE_AREA
 from levels.picture import DEFAULT_SIZE, render
 from levels.puzzles import Card, Mark, Marks
-from levels.puzzles.marks import HEIGHT, WIDTH
+from levels.puzzles.marks import COLOURS, HEIGHT, WIDTH
 from levels.puzzles.paint import place
 from levels.schema import Level
 from levels.validity.logic import contents
 
 # In pixels of a 512 px view: the height of a capital, and the longer side of anything else.
 LEAST_TEXT, LEAST_SHAPE = 10, 16
+# Between a text and what lies behind it, in grey levels.
+_LEAST_CONTRAST = 96
 _COLOUR_TOLERANCE = 24
 _CORNER = round(CLUE_AREA[0] * DEFAULT_SIZE), round(CLUE_AREA[1] * DEFAULT_SIZE)
 
@@ -33,12 +35,14 @@ def layout_problems(level: Level) -> list[str]:
 def _layout_faults(marks: Marks) -> list[str]:
     faults = []
     exposed: list[tuple[Mark, float, float, float, float]] = []
-    for mark in marks:
+    for number, mark in enumerate(marks):
         left, top, right, bottom = mark.bounds()
         if left < 0 or top < 0 or right > WIDTH or bottom > HEIGHT:
             faults.append(f"{_named(mark)} is clipped")
         if _too_small(mark, mark.width, mark.height):
             faults.append(f"{_named(mark)} is too small")
+        if mark.kind == "text" and _too_faint(mark, marks[:number]):
+            faults.append(f"{_named(mark)} is too faint")
         faults += [
             f"{_named(under)} is covered by {_named(mark)}"
             for under, west, north, east, south in exposed
@@ -53,6 +57,23 @@ def _too_small(mark: Mark, width: float, height: float) -> bool:
     if mark.kind == "text":
         return height < LEAST_TEXT
     return mark.kind == "shape" and max(width, height) < LEAST_SHAPE
+
+
+def _too_faint(words: Mark, beneath: Marks) -> bool:
+    if words.colour in COLOURS:
+        return False  # It has a dark outline.
+    behind = SURFACE
+    for mark in beneath:
+        near = abs(mark.x - words.x) < mark.width / 2 and abs(mark.y - words.y) < mark.height / 2
+        if near and mark.kind == "shape":
+            behind = COLOURS.get(mark.colour, mark.colour)
+    return abs(_grey(words.colour) - _grey(behind)) < _LEAST_CONTRAST
+
+
+@lru_cache(maxsize=256)
+def _grey(colour: str) -> float:
+    red, green, blue = ImageColor.getrgb(colour)[:3]
+    return 0.299 * red + 0.587 * green + 0.114 * blue
 
 
 def _named(mark: Mark) -> str:

@@ -9,7 +9,7 @@ from levels.puzzles import layout, reading
 from levels.puzzles.marks import CENTRE, SHAPES, Mark, Marks, line, shape
 from levels.puzzles.mechanism import LABELS, Clue, Design, sequence_mechanism
 
-_SPOTS = {
+_SPOTS: dict[int, list[tuple[float, float]]] = {
     1: [(CENTRE, 192)],
     2: [(98, 180), (286, 180)],
     3: [(82, 114), (302, 114), (CENTRE, 240)],

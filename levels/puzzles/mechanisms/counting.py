@@ -63,6 +63,6 @@ MECHANISM = Mechanism(
     design,
     solve,
     (1, 2, 3, 4),
-    ("shapes", "counting", "count"),
+    ("shapes", "counting", "count", *SHAPES),
     symbols=DIGITS[1 : _MOST + 1],
 )

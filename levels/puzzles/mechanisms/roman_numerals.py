@@ -43,6 +43,6 @@ MECHANISM = Mechanism(
     design,
     solve,
     (1, 2, 3, 4),
-    ("roman", "numerals", "numeral"),
+    ("roman", "numerals", *(numeral for numeral in _NUMERALS if len(numeral) > 1)),
     symbols=DIGITS[1:],
 )
