@@ -55,7 +55,11 @@ def agreement(first: Mapping[Item, bool], second: Mapping[Item, bool]) -> dict[M
     table = {}
     for metric in METRICS:
         ours, theirs = (
-            {item: said for item, said in side.items() if item.metric == metric and item[:2] in shared}
+            {
+                item: said
+                for item, said in side.items()
+                if item.metric == metric and item[:2] in shared
+            }
             for side in (first, second)
         )
         pairs = [(ours[item], theirs[item]) for item in ours if item in theirs]

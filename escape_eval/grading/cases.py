@@ -14,9 +14,9 @@ from escape_eval.log import Episode, Step
 from levels.question import Fact, Question, Solution
 
 _THINK_TAG = re.compile(r"</?(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
-_BOUNDARY = re.compile(r"\n|(?<=[.!?])[\"'”’)*]{0,3}[ \t]++(?=[^a-z\s])|(?<=[。！？])")
+_BOUNDARY = re.compile(r"\n|(?<=[.!?])[\"'”’)*]{0,3}[ \t]++(?=\S)|(?<=[。！？])")
 # A list's number or a heading belongs with the sentence that follows it on the line.
-_LEAD_IN = re.compile(r"\W{0,6}(?:step ?)?\d{1,3}\W{1,4}|.{0,200}\b(?:e\.g|i\.e|vs|no)\.", re.I)
+_LEAD_IN = re.compile(r"\W{0,6}(?:step ?)?\d{1,3}\W{1,4}|.{0,200}\b(?:e\.g|i\.e|vs|col)\.", re.I)
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ class Case:
         spans, start, text = [], 0, self.text + "\n"
         for boundary in _BOUNDARY.finditer(text):
             end = boundary.end()
-            if boundary[0] != "\n" and end - start < 210:
-                if _LEAD_IN.fullmatch(text[start:end].rstrip()):
-                    continue
+            within_line = boundary[0] != "\n" and end - start < 210
+            if within_line and _LEAD_IN.fullmatch(text[start:end].rstrip()):
+                continue
             if any(char.isalnum() for char in text[start:end]):
                 spans.append((start, min(end, len(self.text))))
             start = end

@@ -50,7 +50,11 @@ def ratios(reply: GradedReply) -> dict[str, float | None]:
     """One reply's figures, from 0 to 1. None keeps the reply out of that mean."""
     judgment, counted = reply.judgment, _counted(reply.judgment)
     number, recall = judgment.best_path() or (None, None)
-    found = [] if number is None else list(zip(reply.paths[number], (judgment.key_steps or ())[number], strict=True))
+    found = (
+        []
+        if number is None
+        else list(zip(reply.paths[number], (judgment.key_steps or ())[number], strict=True))
+    )
     says_nothing = judgment.steps is not None and not counted
     return {
         "precision": 0.0 if says_nothing else _share(step.correct for step in counted),

@@ -89,7 +89,9 @@ class ModelJudge(Judge):
         numbers, forms = range(1, len(case.steps) + 1), []
         for start in range(0, len(numbers), STEPS_A_REQUEST):
             batch = numbers[start : start + STEPS_A_REQUEST]
-            forms += self._ask(brief, _fill("steps", first=batch[0], last=batch[-1]), StepForm, batch)
+            forms += self._ask(
+                brief, _fill("steps", first=batch[0], last=batch[-1]), StepForm, batch
+            )
         return tuple(
             StepVerdict(kind="background")
             if form.kind == "background"

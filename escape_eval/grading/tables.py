@@ -76,9 +76,14 @@ def robustness_lines(robustness: Robustness) -> Iterator[str]:
         figures = map(_number, (gain.direct, gain.steps, gain.difference))
         return name, gain.questions, *figures, _span(gain.interval)
 
-    rows: list[Sequence[object]] = [("", "questions", "direct", "steps", "change", "95% over rooms")]
+    rows: list[Sequence[object]] = [
+        ("", "questions", "direct", "steps", "change", "95% over rooms")
+    ]
     for suffix, gains in (("", robustness.all), (", truly direct", robustness.truly_direct)):
-        rows += [row(f"stability{suffix}", gains.stability), row(f"efficacy{suffix}", gains.efficacy)]
+        rows += [
+            row(f"stability{suffix}", gains.stability),
+            row(f"efficacy{suffix}", gains.efficacy),
+        ]
         rows.append((f"robustness{suffix}", "", "", "", _number(gains.robustness), ""))
     yield from _table(rows)
     yield f"Truly direct (under 20 words): {robustness.direct_share:.1f}% of the direct replies."

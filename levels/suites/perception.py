@@ -26,7 +26,8 @@ class _Ask(NamedTuple):
 
 
 def build(draw: Draw, dials: Dials) -> Level:
-    kind, rng = dials.kind or draw.from_mix(MIX), draw.rng("question")
+    drawn: str = draw.from_mix(MIX)
+    kind, rng = dials.kind or drawn, draw.rng("question")
     readable = [each for each in built_in_mechanisms() if each.name != "counting"]
     mechanism = get_mechanism("counting") if kind == "count" else rng.choice(readable)
     room = build_room(draw, "original", PuzzleDials(mechanism=mechanism.name), mechanism.task)

@@ -9,10 +9,12 @@ from pydantic import JsonValue
 from escape_env.answers import read_answer
 from escape_env.scoring import score_reply
 from escape_eval.grading.cases import Case, Judge
-from escape_eval.grading.facts.lists import list_claims, sum_claims
+from escape_eval.grading.facts.lists import list_claims
 from escape_eval.grading.facts.reflections import reflections
+from escape_eval.grading.facts.rules import rule_claims
 from escape_eval.grading.facts.sentence import NEGATION, Claim, Sentence, cue, prepare
 from escape_eval.grading.facts.statements import Statements
+from escape_eval.grading.facts.sums import sum_claims
 from escape_eval.grading.facts.ties import comparison_claims, tie_claims, use_claims
 from escape_eval.grading.facts.world import World, find_run, symbols
 from escape_eval.grading.schema import Judgment, StepVerdict
@@ -23,8 +25,8 @@ REVISION = 1
 MAX_STEP_CHARACTERS = 2000
 
 _PLANS = re.compile(
-    r"^\W*(?:(?:step \d+|\d+|first|next|now|then|so|ok(?:ay)?)\W+)*(?:let me|let's|let us|to (?:find|"
-    r"solve|determine|answer|get)|(?:I|we)(?: need| will| must| should| have to| want|'ll)|"
+    r"^\W*(?:(?:step \d+|\d+|first|next|now|then|so|ok(?:ay)?)\W+)*(?:let me|let's|let us|"
+    r"to (?:find|solve|determine|answer|get)|(?:I|we)(?: need| will| must| should| have to| want|'ll)|"
     r"the (?:question|task|puzzle|goal) (?:asks|is|wants)|here is|here's)\b|^[^.]{0,60}:\W*$",
     re.I,
 )
@@ -46,13 +48,13 @@ class FactJudge(Judge):
         claims = [_claims(sentence, world, statements) for sentence in sentences]
         right = bool(score_reply(case.reply, case.question, case.solution).strict)
         final = _final_step(case)
-        if final is not None and not claims[final]:
+        if final is not None and (not claims[final] or case.question.task != "password"):
             answer = frozenset(["answer"])
             claims[final].append(Claim(right, False, about=answer, error="logical reasoning"))
         told = {each for made in claims for claim in made if claim.true for each in claim.states}
-        if right and case.question.task not in KEYED_TASKS or symbols(world.answer) in told and case.question.task in KEYED_TASKS:
+        if symbols(world.answer) in told if case.question.task in KEYED_TASKS else right:
             told.add("answer")
-        if _works_out(claims, world) or world.answer_ties and told >= set(world.answer_ties):
+        if _works_out(claims, world) or (world.answer_ties and told >= set(world.answer_ties)):
             told.add("places")
         if right:
             told |= world.uses
@@ -77,6 +79,7 @@ def _claims(sentence: Sentence, world: World, statements: Statements) -> list[Cl
         *comparison_claims(sentence, world),
         *use_claims(sentence, world),
         *statements.claims(sentence),
+        *rule_claims(sentence, world),
     ]
     return claims or _clue_claims(sentence, world)
 
@@ -89,7 +92,7 @@ def _clue_claims(sentence: Sentence, world: World) -> list[Claim]:
     holds = sentence.scene in world.evidence
     denied = dismissed or bool(NEGATION.search(sentence.text))
     relevant = holds or sentence.scene in world.void
-    if _PLANS.match(sentence.text) or sentence.scene == "scene1" and not denied:
+    if _PLANS.match(sentence.text) or (sentence.scene == "scene1" and not denied):
         return []
     return [Claim(holds != denied, True, relevant=relevant, error="visual reasoning")]
 

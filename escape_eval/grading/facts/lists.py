@@ -1,4 +1,4 @@
-"""Claims about rows of terms ("blue, green, red"; "2536") and sums ("3 + 2 = 5")."""
+"""Claims about rows of terms ("blue, green, red"; "2536")."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ _JOINS = re.compile(
     r"|digit|box|book|trophy|bottle|one|o'clock|goes|moves)\b)*",
     re.I,
 )
+_NEVER_TWICE = ("colour", "shape", "rank", "cell")
 _IN_TURN = re.compile(r"→|<|\b(?:then|followed by)\b", re.I)
 _ORDERED = cue(
     r"order\w*|strip|sequence|reads?|rows?|path|code|answer|password|left to right|gives?|giving"
@@ -24,38 +25,26 @@ _PLACES = cue(r"strip|order|sequence|path|chart")
 _DISPLAY = cue(r"left|shelf|display\w*|printed|appear\w*|A to D|wrong|straight")
 _ANSWER = re.compile(r"\b(?:code|answer|password|combination|result|solution)\b[^,;]{0,30}$", re.I)
 _SPAN = re.compile(r"^ (?:\w+ )?to (?:the )?$")
-_SUM = re.compile(
-    r"(?<![\w+-])(\d{1,4})((?: ?(?:\+|-|plus|minus) ?\(?[+-]?\d{1,4}\)?){1,6})"
-    r" ?(?:=|→|is|gives|makes|equals|becomes) ?(-?\d{1,8})\b"
-)
-
-
-def sum_claims(sentence: Sentence) -> tuple[list[Claim], list[Mention]]:
-    """The sums, and the mentions outside them."""
-    claims, free = [], sentence.mentions
-    for found in _SUM.finditer(sentence.text):
-        signs = found[2].replace("plus", "+").replace("minus", "-")
-        amounts = re.findall(r"([+-]) ?\(?([+-]?\d+)", signs)
-        total = int(found[1]) + sum(int(n) * (-1 if sign == "-" else 1) for sign, n in amounts)
-        joined = found[1] + "".join(n for _, n in amounts)
-        true = found[3] in (str(total), joined)
-        if not sentence.reported(found.start()):
-            said = (found[1], signs.replace(" ", ""))
-            result = symbols(found[3]) if true else ()
-            claims.append(Claim(true, False, (said,), frozenset([said]), True, "calculation", result))
-        free = [each for each in free if not found.start() <= each.start < found.end()]
-    return claims, free
 
 
 def list_claims(
     sentence: Sentence, mentions: Sequence[Mention], world: World
 ) -> tuple[list[Claim], list[Mention]]:
     """The claims that lists make, and the mentions that are in none."""
-    runs, claims, free = _runs(sentence, mentions), [], []
+    runs = _runs(sentence, mentions)
+    claims: list[Claim] = []
+    free: list[Mention] = []
     zipped: set[int] = set()
     for number, (first, second) in enumerate(pairwise(runs)):
         gap = sentence.gap(first[-1], second[0])
-        if len(first) == len(second) > 1 and not re.search(r"[;,]|\b(?:and|while|but)\b", gap):
+        joined = len(first) > 2 or all(
+            " and " in sentence.gap(r[0], r[-1]) for r in (first, second)
+        )
+        if (
+            joined
+            and len(first) == len(second) > 1
+            and not re.search(r"[;,]|\b(?:and|while|but)\b", gap)
+        ):
             tied = [check_tie(sentence, a, b, world) for a, b in zip(first, second, strict=True)]
             claims += filter(None, tied)
             zipped |= {number, number + 1} if any(tied) else set()
@@ -81,6 +70,8 @@ def _runs(sentence: Sentence, mentions: Sequence[Mention]) -> list[list[Mention]
     for mention in mentions:
         last = runs[-1][-1] if runs else None
         alike = last and last.term.kind == mention.term.kind and last.term.kind != "scene"
+        if alike and mention.term.kind in _NEVER_TWICE:
+            alike = all(each.term != mention.term for each in runs[-1])
         if last and alike and _JOINS.fullmatch(sentence.gap(last, mention)):
             runs[-1].append(mention)
         else:
@@ -90,7 +81,8 @@ def _runs(sentence: Sentence, mentions: Sequence[Mention]) -> list[list[Mention]
 
 def _is_code(term: Term, world: World) -> bool:
     """A number that stands for its digits, and is no year."""
-    return term.kind == "number" and ("number" not in world.kinds)
+    years = any("number" in kinds for kinds in world.tied_kinds)
+    return term.kind == "number" and not years and term not in world.terms
 
 
 def _rows(run: list[Mention], world: World) -> Iterator[list[Mention]]:
@@ -113,17 +105,21 @@ def _check_list(
     orders = [order for order in world.orders if order.terms[0].kind == terms[0].kind]
     if compact:
         orders = [order for order in orders if len(order.terms) == len(terms)]
-        strange = first.term.kind == "letter" and sum(t in world.terms for t in terms) < len(terms) - 1
+        strange = (
+            first.term.kind == "letter" and sum(t in world.terms for t in terms) < len(terms) - 1
+        )
         orders = [] if strange or _is_filler(run, world) else orders
-    if not orders or sentence.reported(first.start):
+    if not any(world.matters(order.view) for order in orders) or sentence.reported(first.start):
         return []
-    ordered = compact or _ORDERED.search(sentence.text) or _IN_TURN.search(sentence.gap(first, run[-1]))
+    ordered = (
+        compact or _ORDERED.search(sentence.text) or _IN_TURN.search(sentence.gap(first, run[-1]))
+    )
     orders = _meant(sentence, before, orders, world, row)
     negated = sentence.negated(first.start)
     if ">" in sentence.gap(first, run[-1]) and not _matches(terms, orders):
         terms = terms[::-1]
     found = _matches(terms, orders)
-    seen = any(order.view for order in (found or orders)) or sentence.describes
+    seen = sentence.describes or all(order.view for order in (found or orders))
     if not found and not ordered and set(terms) <= world.terms:
         return [] if negated else [Claim(True, True)]
     if bool(found) == negated and first.soft:
@@ -135,10 +131,13 @@ def _check_list(
     if negated or not found:
         return [Claim(bool(found) != negated, seen, about=about, error=error)]
     relevant = any(world.matters(order.view) for order in found)
+    answers = terms == symbols(world.answer) and (compact or _ANSWER.search(before))
     states = [
         atom
         for order in found
-        if order.role != "answer" and (order.role != "text" or _is_read(sentence, order, world))
+        # Giving the answer is not the same as saying where it is written.
+        if order.role != "answer"
+        if (not answers or (order.view and sentence.is_read(first.start)))
         for atom in order.atoms[find_run(terms, order.terms) :][: len(terms)]
     ]
     spelt = terms if not compact and not _ANSWER.search(before) else ()
@@ -160,11 +159,6 @@ def _shown(terms: Sequence[Term], world: World) -> list[tuple[Term, Term]]:
     return [pair for pair in pairwise(terms) if pair in world.shown]
 
 
-def _is_read(sentence: Sentence, order: Order, world: World) -> bool:
-    """Giving the answer is not the same as saying where it is written."""
-    return order.terms != symbols(world.answer) or sentence.describes or bool(sentence.scene)
-
-
 def _matches(terms: tuple[Term, ...], orders: list[Order]) -> list[Order]:
     return [order for order in orders if find_run(terms, order.terms) is not None]
 
@@ -179,12 +173,18 @@ def _meant(
     answers = [order for order in orders if order.role == "answer"]
     if row and (rows := [order for order in orders if order.role == "row" and order.name == row]):
         return rows
-    if sentence.bound_scene and any(order.view for order in orders):
-        return there or [o for o in orders if not o.view and o.role != "answer" and sentence.scene in world.evidence]
+    if sentence.bound_scene(len(before)) and any(order.view for order in orders):
+        return there or [
+            o
+            for o in orders
+            if not o.view and o.role != "answer" and sentence.scene in world.evidence
+        ]
     if _ANSWER.search(before) and answers:
         return answers + [order for order in orders if order.terms == answers[0].terms]
     if _PLACES.search(before) and not _DISPLAY.search(sentence.text):
-        return [o for o in orders if o.role in ("answer", "places", "ranks") or o in there] or orders
+        return [
+            o for o in orders if o.role in ("answer", "places", "ranks") or o in there
+        ] or orders
     return orders
 
 
@@ -209,7 +209,8 @@ def _check_two(
 def _single_texts(sentence: Sentence, free: Sequence[Mention], world: World) -> list[Claim]:
     """A piece of a note may bear a single digit."""
     singles = [order for order in world.orders if order.role == "text" and len(order.terms) == 1]
-    digits = [each for each in free if each.term.kind == "digit" and singles]
+    torn = any(world.matters(order.view) for order in singles)
+    digits = [each for each in free if each.term.kind == "digit" and torn]
     if not re.search(r"piece|scrap|fragment|scene|above|under|below|over", sentence.text, re.I):
         return []
     return [claim for each in digits for claim in _check_list(sentence, [each], world, None)]

@@ -50,7 +50,9 @@ def _weigh(
     if wrong := [claim for claim in made if not claim.true]:
         same = [old for old in earlier if any(old.about & claim.about for claim in wrong)]
         spoilt = same and all(old.true for old in same)
-        return Reflection(step=number, valid=False, error="interference" if spoilt else "ineffective")
+        return Reflection(
+            step=number, valid=False, error="interference" if spoilt else "ineffective"
+        )
     known = {told for claim in earlier if claim.true for told in claim.states}
     slips = {term for claim in earlier if not claim.true for term in claim.about}
     if any(set(claim.states) - known or claim.about & slips for claim in made):

@@ -37,7 +37,9 @@ _INFERS = cue(
     "so|therefore|thus|hence|using|following|applying|combin\\w+|according|means|gives?|giving"
     "|match\\w*|putting|yields?"
 )
+_MOVES_ON = re.compile(r"\b(?:while|whereas|another|other)\b|(?:;|\band) the \w+ \w+s\b", re.I)
 _LIST_MARK = re.compile(r"^\W*(?:step )?(\d{1,2})[.):]\s+(?=\S)", re.I)
+_ARTICLE = re.compile(r"\b(?:an?|the|some) $", re.I)
 _ARROW = re.compile(r"[-=]+>|[→⇒➔⟶]")
 
 
@@ -78,10 +80,15 @@ class Sentence:
     def reported(self, position: int) -> bool:
         return bool(REPORTED.search(self.clause_before(position)))
 
-    @property
-    def bound_scene(self) -> str | None:
-        """The scene that its claims must be true of."""
-        return self.scene if self.describes else None
+    def is_read(self, position: int) -> bool:
+        """Whether what stands here is given as seen."""
+        return self.describes or bool(self.scene or _DISPLAYS.search(self.clause_before(position)))
+
+    def bound_scene(self, position: int) -> str | None:
+        """The scene that a claim here must be true of."""
+        named = next((each.end for each in self.mentions if each.term.kind == "scene"), 0)
+        between = self.text[min(named, position) : max(named, position)]
+        return self.scene if self.describes and not _MOVES_ON.search(between) else None
 
 
 def prepare(step: str, world: World) -> Sentence:
@@ -96,6 +103,10 @@ def prepare(step: str, world: World) -> Sentence:
     for mention in mentions(text, world.kinds):
         if mention.term == Term("place", "last"):
             mention = mention._replace(term=place(len(world.answer_ties)))
+        # "It screws into the lamp" names no screw.
+        absent = mention.term.kind == "thing" and mention.term not in world.terms
+        if absent and not _ARTICLE.search(text, max(0, mention.start - 20), mention.start):
+            continue
         found.append(mention._replace(soft=mention.soft or hedged))
     scenes = {each.term.value for each in found if each.term.kind == "scene"}
     labelled = re.search(r"scene ?\d+(?: \([^)]{1,30}\))?(?::| -)|^\W*(?:in|on) scene", text, re.I)

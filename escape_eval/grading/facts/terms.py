@@ -91,13 +91,15 @@ _RULES: tuple[Rule, ...] = (
     ("cell", rf"\b({_ROW})[ -]({_COLUMN})\b",
      lambda m: cell(_ROWS[m[1].lower()], _COLUMNS[m[2].lower()])),
     ("cell", r"\bcent(?:er|re)\b", lambda m: cell(2, 2)),
+    ("place", r"\b(?:letter|digit) (\d) of the code", lambda m: place(int(m[1]))),
     ("noise", _NOISE, lambda m: None),
     ("rank", rf"\b(?:({_NTH}|next)[ -])?({_SMALL}|{_LARGE})\b", _rank),
     ("place", rf"\b(?:({_NTH}|next)[ -])?(?:lightest|oldest|earliest)\b",
      lambda m: place(2 if (m[1] or "").lower() == "next" else number_of(m[1] or "1"))),
     ("place", rf"\b(?:({_NTH})[ -])?(?:heaviest|newest|latest|youngest)\b",
      lambda m: place(5 - number_of(m[1] or "1"))),
-    ("place", rf"\b(?:position|place|slot|spot|tray) #?({_COUNT})\b", lambda m: place(number_of(m[1]))),
+    ("place", rf"\b(?:position|place|slot|spot|tray) #?({_COUNT})\b",
+     lambda m: place(number_of(m[1]))),
     ("place", rf"\b({_NTH})\b", lambda m: place(number_of(m[1]))),
     ("place", r"\b(?:starts?|begins?) (?:with|at|on)\b", lambda m: place(1)),
     ("place", r"\blast\b|\bends? (?:with|at|on|in)\b", lambda m: Term("place", "last")),
@@ -160,7 +162,7 @@ def _is_soft(text: str, found: re.Match[str]) -> bool:
     if word == "one":
         return not re.match(rf" (?:{'|'.join(SHAPES)}|o'clock)", after)
     opens = not text[: found.start()].strip(" -") and not after.startswith((":", " is"))
-    return opens and word in (*ORDINALS, "last") or word.startswith(("start", "begin"))
+    return (opens and word in (*ORDINALS, "last")) or word.startswith(("start", "begin"))
 
 
 def sole_term(words: str) -> Term | None:

@@ -71,19 +71,20 @@ def check_tie(
 ) -> Claim | None:
     atom = tie(first.term, second.term)
     kinds = (atom[0].kind, atom[1].kind)
-    if kinds not in world.tied_kinds:
+    if kinds not in world.tied_kinds or kinds[0] == kinds[1]:
         return None
     views, seen = world.shown.get(atom, set()), kinds in world.seen_kinds
-    bound = None if "scene" in kinds else sentence.bound_scene
+    bound = None if "scene" in kinds else sentence.bound_scene(first.start)
     true, relevant = atom in world.true, True
     if not true and views and (sentence.scene in views or "scene" in kinds or _is_void(sentence)):
         true, relevant = True, False
-    elif true and bound and views and bound not in views and not _also_shows(world, bound, atom):
+    elif true and bound and views and bound not in views and not _also_shows(sentence, world, atom):
         true = False
     elif not true and (slot := _slot(sentence, atom, world)):
         return Claim(not negated, True, slot if not negated else (), frozenset(atom))
-    soft = first.soft or second.soft or "scene" in kinds and _USES.search(sentence.gap(first, second))
-    if soft and true == negated:
+    # "Use the key on scene3" does not say where the key is.
+    directs = "scene" in kinds and _USES.search(sentence.gap(first, second))
+    if (first.soft or second.soft or directs) and true == negated:
         return None
     error: StepError = "visual reasoning" if _SPATIAL & set(kinds) else "visual perception"
     states = (atom,) if true and not negated and relevant else ()
@@ -103,12 +104,13 @@ def _is_void(sentence: Sentence) -> bool:
     return bool(_VOID.search(sentence.text))
 
 
-def _also_shows(world: World, view: str, atom: Atom) -> bool:
+def _also_shows(sentence: Sentence, world: World, atom: Atom) -> bool:
     """ "scene4 has red (5) first" adds to what scene4 shows, and misplaces nothing."""
     kinds = {atom[0].kind, atom[1].kind}
-    there = [shown for shown, views in world.shown.items() if view in views]
+    there = [shown for shown, views in world.shown.items() if sentence.scene in views]
     same_sort = any({a.kind, b.kind} == kinds for a, b in there)
-    return not same_sort and any(set(shown) & set(atom) for shown in there)
+    named = {each.term for each in sentence.mentions}
+    return not same_sort and (any(named >= set(s) for s in there) or "order" in sentence.text)
 
 
 def _slot(sentence: Sentence, atom: Atom, world: World) -> tuple[Atom, ...]:
@@ -119,7 +121,10 @@ def _slot(sentence: Sentence, atom: Atom, world: World) -> tuple[Atom, ...]:
         return ()
     index = int(places[0].value) - 1
     for order in world.orders:
-        shown = order.role in ("shown", "text") and sentence.scene in (None, order.view or sentence.scene)
+        shown = order.role in ("shown", "text") and sentence.scene in (
+            None,
+            order.view or sentence.scene,
+        )
         if shown and 0 <= index < len(order.atoms) and order.terms[index] in atom:
             return (order.atoms[index],)
     return ()
@@ -154,7 +159,11 @@ def check_comparison(
 ) -> Claim | None:
     """Whether the first term comes before the second."""
     views = world.shown.get(terms, set())
-    if views and not any(map(world.matters, views)) and (sentence.scene in views or _is_void(sentence)):
+    if (
+        views
+        and not any(map(world.matters, views))
+        and (sentence.scene in views or _is_void(sentence))
+    ):
         return Claim(not negated, True, relevant=False, error="visual reasoning")
     early, late = (world.as_kind(term, scale) for term in terms)
     if not (early and late) or early == late:
@@ -176,7 +185,8 @@ def use_claims(sentence: Sentence, world: World) -> Iterator[Claim]:
         gap = sentence.gap(first, second)
         listed = re.search(r";|^\W*(?:and|or)?\W*(?:an?|the)?\W*$|\band\b.*\bscene", gap)
         concerned = any(term in use for term in pair for use in world.uses)
-        if listed or first.term == second.term or not (fitting or concerned and _USES.search(gap)):
+        applied = fitting or (concerned and _USES.search(gap))
+        if listed or first.term == second.term or not applied:
             continue
         negated = sentence.negated(second.start)
         true = bool(fitting) != negated

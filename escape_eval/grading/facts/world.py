@@ -11,11 +11,25 @@ from typing import Literal, NamedTuple
 
 from escape_eval.grading.cases import Case
 from escape_eval.grading.facts.terms import Term, cell, place, sole_term
+from levels.puzzles.mechanism import LABELS
 from levels.question import Fact
 
 # The smallest thing that a reply can state. Two kinds: a tie. One kind: the first comes earlier.
 Atom = tuple[Term, Term]
 _EARLIER = ("before", "lighter than")
+_TIES = (
+    "colour",
+    "shape",
+    "size",
+    "level",
+    "count",
+    "hour",
+    "digit",
+    "year",
+    "position",
+    "value",
+    "cell",
+)
 
 
 class Order(NamedTuple):
@@ -44,6 +58,7 @@ class World:
         self.evidence = {view for views in solution.evidence for view in views}
         self.evidence |= {step.view for step in steps if step.view}
         self.answer = solution.answer
+        self.rules = [(f, step.text) for step in steps for f in step.facts if f.attribute == "rule"]
         self.shown: dict[Atom, set[str]] = {}
         self.orders: list[Order] = []
         self.uses: set[Atom] = set()
@@ -56,7 +71,6 @@ class World:
         known = {fact for _, fact in located}
         located += [(s.view, fact) for s in steps for fact in s.facts if fact not in known]
         self.void = {view for view, fact in located if fact.value == "void"}
-        self.has_facts = bool(located)
         for view, fact in dict.fromkeys(located):
             if not self._add(view, fact):
                 self.others.append((view, fact))
@@ -87,6 +101,8 @@ class World:
     def _add(self, view: str | None, fact: Fact) -> bool:
         subject, value = sole_term(fact.subject), sole_term(fact.value)
         atoms: list[Atom] = []
+        if fact.attribute == "rule":
+            return False
         if fact.attribute == "order":
             terms = [sole_term(part.strip()) for part in fact.value.split(",")]
             if None in terms or len({term.kind for term in terms if term}) > 1:
@@ -141,23 +157,25 @@ class World:
     def _add_implied_orders(self) -> None:
         """A row can be told in any kind of its terms: the digits, or the colours that they have."""
         bases = [order for order in self.orders if order.role in ("answer", "shown", "places")]
-        for kind, names, role in (("letter", "ABCD", "shown"), ("rank", "1234", "ranks")):
-            row = tuple(Term(kind, name) for name in names)
-            if set(row) <= self.terms and (kind == "rank" or set(self.answer) == set(names)):
-                bases += [Order(row, "ranks" if role == "ranks" else "shown", name=kind)]
-                bases += [Order(row[::-1], "ranks")] if role == "ranks" else []
+        ranks = tuple(Term("rank", number) for number in "1234")
+        if set(ranks) <= self.terms:
+            bases += [Order(ranks, "ranks"), Order(ranks[::-1], "ranks")]
+        if set(self.answer) == set(LABELS):
+            bases.append(Order(symbols(LABELS), "shown"))
         for base in bases:
             anchors = base.terms
             if base.role == "answer":
                 anchors = tuple(place(n + 1) for n in range(len(base.terms)))
             for kind in self.kinds - {"place"}:
                 terms = tuple(t for each in base.terms if (t := self.as_kind(each, kind)))
-                if len(terms) < len(base.terms) or base.terms == terms and base.atoms:
+                if len(terms) < len(base.terms) or (base.terms == terms and base.atoms):
                     continue
                 if base.role != "places" and self.matters(base.view):
                     atoms = tuple(map(tie, anchors, terms))
-                    role = "places" if base.role == "answer" else base.role
-                    self.orders.append(Order(terms, role, base.view, atoms))
+                    told = base._replace(terms=terms, atoms=atoms, name="")
+                    self.orders.append(
+                        told._replace(role="places") if base.role == "answer" else told
+                    )
         self._add_running_totals()
 
     def _add_running_totals(self) -> None:
@@ -173,7 +191,9 @@ class World:
 
 def _is_clue(fact: Fact, subject: Term) -> bool:
     """A user's "dog, colour, black" is made of terms, but a room may hold many black things."""
-    return subject.kind != "thing" or fact.attribute == "scene"
+    if subject.kind == "thing":
+        return fact.attribute == "scene"
+    return subject.kind != "cell" and fact.attribute in _TIES
 
 
 def _chains(ties: Iterable[Atom]) -> dict[Term, dict[str, Term]]:
