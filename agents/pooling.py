@@ -12,6 +12,7 @@ from levels.question import KEYED_TASKS, Question
 
 # Keeps log-odds finite: plus infinity in a calibration means a room that failed.
 _EDGE = 1e-12
+FLOOR = 0.5
 
 
 def log_odds(probability: float) -> float:
@@ -71,6 +72,14 @@ def pool(
         variant_scores[name] = tuple(
             log_odds(fmean(backing[at : at + per_variant]))
             for at in range(0, len(replies), per_variant)
+        )
+    if logprobs:
+        # Where real errors are rare, a calibrated rule spends what is left of alpha on wild
+        # guesses. This score takes them out of its reach.
+        likely = scores["probability"] >= log_odds(FLOOR)
+        scores["floored"] = scores["probability"] if likely else -math.inf
+        variant_scores["floored"] = (
+            variant_scores["probability"] if likely else (-math.inf,) * variants
         )
     return Assessment(
         lock=lock,

@@ -113,8 +113,12 @@ def drift_between(
     known = [(r.steps[0].candidate, r.steps[0].scores) for r in calibration.rooms if r.steps]
     if not known or not firsts or not firsts[0][1].keys() >= known[0][1].keys():
         return None
-    confidence = Confidence.of(calibration)
-    drift = drift_test(*([confidence(*step) for step in steps] for steps in (known, firsts)))
+    # Before any look nearly every floored score is minus infinity, which would hide a drift.
+    confidence = Confidence.of(
+        calibration, "probability" if calibration.score == "floored" else None
+    )
+    before, now = ([confidence(*step) for step in steps] for steps in (known, firsts))
+    drift = drift_test(before, now)
     if not drift.drifted:
         return None
     return (

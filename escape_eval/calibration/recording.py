@@ -38,7 +38,7 @@ from levels.schema import Level, Lock
 from levels.suite import Split
 
 DEFAULT_ROOMS = 39
-DEFAULT_SCORES = ("probability", "agreement")
+DEFAULT_SCORES = ("floored", "agreement")
 # What the rules that merge p-values can count on before any reply has been seen.
 _USUAL_VARIANTS = 5
 

@@ -134,7 +134,13 @@ def _fit(
     delta = spec.delta if spec.kind == "beta" else None
     rule = StopRule([confidence.worst(room) for room in rooms], spec.alpha, delta)
     top = max(confidence(step.candidate, step.scores) for room in rooms for step in room.steps)
-    if spec.kind != "smoothed" and rule.can_commit and top <= rule.threshold:
+    if top == -math.inf:
+        log.warning(
+            "no calibration step has a %s score above minus infinity, so the rule may never "
+            "commit; the model gives no likely answer in these rooms",
+            confidence.score,
+        )
+    elif spec.kind != "smoothed" and rule.can_commit and top <= rule.threshold:
         log.warning(
             "wrong answers reach the top %s score, so the rule may never commit; "
             "try another score, or --rule smoothed to break the ties",

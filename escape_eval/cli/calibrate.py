@@ -33,7 +33,7 @@ def command(
         str | None, flag("The rule to check that for. [default: episode]", "NAME")
     ] = None,
     score: Annotated[
-        str | None, flag("The score that rules use by default. [default: probability]", "NAME")
+        str | None, flag("The score that rules use by default. [default: floored]", "NAME")
     ] = None,
     combination: Annotated[
         Path | None, flag("A combined score, from `escape audit --compare-scores`.", "FILE")

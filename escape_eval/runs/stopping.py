@@ -91,7 +91,7 @@ def _check_score(plan: Plan, score: str | None) -> None:
     # A subclass with an `assess` of its own may measure anything.
     if not isinstance(agent, ConformalAgent) or type(agent).assess is not ConformalAgent.assess:
         return
-    measured = ["probability", "margin"] * agent.model.info.logprobs + ["agreement"]
+    measured = ["probability", "floored", "margin"] * agent.model.info.logprobs + ["agreement"]
     measured += ["vote"] * agent.options.vote
     if score is not None and score not in measured:
         fix = {

@@ -81,6 +81,7 @@ def test_pooling_goes_by_the_parsed_answer_and_its_support():
     assert (found.candidate, found.readings) == ("2536", ("2536", "2536", "1111", None))
     assert found.scores["probability"] == pytest.approx(log_odds(0.2))
     assert found.scores["agreement"] == pytest.approx(log_odds(0.5))
+    assert {found.scores["floored"], *found.variant_scores["floored"]} == {-math.inf}
     assert found.variant_scores["probability"][2:] == (-math.inf, -math.inf)
 
 

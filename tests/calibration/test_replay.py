@@ -32,7 +32,9 @@ def test_replay_gives_the_decisions_of_live_play(
 
 def test_rooms_are_explored_to_the_end(calibration):
     assert {len(room.steps) for room in calibration.rooms} == {4}
-    assert calibration.variants == {"agreement": 5, "probability": 5, "margin": 5}
+    assert calibration.variants == dict.fromkeys(
+        ("agreement", "probability", "floored", "margin"), 5
+    )
 
 
 def test_too_few_rooms_are_refused_before_any_call(tmp_path, calibration):
@@ -63,3 +65,17 @@ def test_variants_count_as_one_room(tmp_path):
     rooms = calibrate(config, tmp_path).rooms
     assert len({room.family for room in rooms}) == len(rooms) == 10
     assert len({int(room.level.split("/")[-1].split("?")[0]) % 3 for room in rooms}) > 1
+
+
+def test_the_default_score_spends_no_alpha_on_unlikely_guesses(calibration):
+    steps = [step.scores for room in calibration.rooms for step in room.steps]
+    assert calibration.score == "floored"
+    assert {s["floored"] for s in steps if s["probability"] < 0} == {float("-inf")}
+    assert {s["floored"] - s["probability"] for s in steps if s["probability"] >= 0} == {0}
+    loose = RuleSpec(alpha=0.9)
+    assert make_rule(calibration, loose).rule.threshold == float("-inf")
+    floored, plain = (
+        replay(calibration, loose.model_copy(update={"score": score}), calibration.rooms)
+        for score in ("floored", "probability")
+    )
+    assert floored.correct.sum() > plain.correct.sum()
