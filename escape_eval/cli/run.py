@@ -9,10 +9,10 @@ import typer
 from agents.backends import BudgetSpent
 from escape_eval.cli.options import CellFlags, WorkFlags, flag, given, with_flags
 from escape_eval.cli.summaries import (
+    remarks,
     show_sentence_figures,
     show_summary,
     show_table,
-    stop_rule_line,
 )
 from escape_eval.cli.terminal import complain, describe, note, say
 from escape_eval.runs import Summary, execute, execute_grid, read_grid
@@ -102,5 +102,5 @@ def _show(summaries: dict[str, Summary]) -> None:
         return
     show_table("run", summaries)
     for name, summary in summaries.items():
-        if line := stop_rule_line(summary):
-            say(f"\n{name}\n{line}")
+        if lines := remarks(summary):
+            say("\n".join(["", name, *lines]))

@@ -25,8 +25,13 @@ def show_table(title: str, rows: Mapping[str, Figures]) -> None:
 def show_summary(summary: Summary) -> None:
     tasks = summary.tasks
     show_table("task", tasks if len(tasks) == 1 else {**tasks, "all": summary})
-    if line := stop_rule_line(summary):
+    for line in remarks(summary):
         say(line)
+
+
+def remarks(summary: Summary) -> list[str]:
+    """The figures that only some runs have."""
+    return [line for line in (_rooms_line(summary), stop_rule_line(summary)) if line]
 
 
 def show_sentence_figures(folder: Path) -> bool:
@@ -54,6 +59,17 @@ def stop_rule_line(summary: Summary) -> str | None:
         f"Wrong commits: {summary.wrong_commits} of {summary.episodes} episodes. "
         f"P(wrong | commit): {number(summary.wrong_given_commit)} over {summary.commits} commits. "
         f"Forced answers: {summary.forced}, of which {summary.forced_errors} wrong.\n{claim}"
+    )
+
+
+def _rooms_line(summary: Summary) -> str | None:
+    if (rooms := summary.rooms) is None:
+        return None
+    return (
+        f"Escaped: {rooms.escape_rate:.1%}. Locks opened: {rooms.locks_opened:.1%}. "
+        f"Steps over the shortest: {number(rooms.step_ratio, 2)}. "
+        f"In a room: {rooms.mean_steps:.1f} steps, {rooms.wrong_attempts:.1f} wrong attempts, "
+        f"{rooms.repeated_actions:.1f} repeated actions, {rooms.hints:.1f} hints."
     )
 
 

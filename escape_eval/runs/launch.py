@@ -118,11 +118,14 @@ def _play(
                 if on_episode:
                     on_episode(episode)
     except BaseException as error:
+        saved = finished + played
         # On a full disk this fails too, and the first failure is the one to report.
         with suppress(OSError):
-            wrap_up()
+            # Ctrl-C can fall between writing an episode and counting it.
+            summary = wrap_up()
+            saved = summary.episodes + summary.errors
         error.add_note(
-            f"{finished + played} of {len(plan.indices)} episodes are saved in {folder}, "
+            f"{saved} of {len(plan.indices)} episodes are saved in {folder}, "
             "and the same command resumes the run"
         )
         raise

@@ -28,12 +28,12 @@ def build_agent(
 ) -> Agent:
     if taken := {"name", "model", "captioner", "rule"} & set(config.options):
         raise UserError(f"{taken.pop()!r} is not an agent option")
-    model, captioner = (spec and load(spec) for spec in (config.model, config.captioner))
+    model, captioner = (load(spec) if spec else None for spec in (config.model, config.captioner))
     extra = {} if rule is None else {"rule": rule}
     agent = make_agent(config.agent, model, captioner, **config.options, **extra)
     if isinstance(agent, ModelAgent) and agent.options.shots:
         shots = shots_of(config, config.open_levels() if levels is None else levels)
-        agent.examples_origin = shots and shots.origin
+        agent.examples_origin = None if shots is None else shots.origin
     return agent
 
 

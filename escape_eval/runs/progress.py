@@ -44,6 +44,9 @@ def progress_shown(tally: Tally, planned: int, shown: bool) -> Iterator[Callable
     def line() -> str:
         return status_line(tally, planned, played, time.monotonic() - started)
 
+    # Drawing happens in another thread, so it gets a copy and never reads the tally.
+    current = before, line()
+
     def advance(episode: Episode) -> None:
         nonlocal played, errors, logged, current
         tally.add(episode)
@@ -51,16 +54,11 @@ def progress_shown(tally: Tally, planned: int, shown: bool) -> Iterator[Callable
         if episode.error is not None and (errors := errors + 1) <= _ERRORS_SHOWN:
             logger.warning("%s failed: %s", episode.level, episode.error)
         if live:
-            current = state()
+            current = before + played, line()
         elif shown and before + played < planned and time.monotonic() - logged >= _LOG_SECONDS:
             logged = time.monotonic()
             logger.info("%s", line())
 
-    def state() -> tuple[int, str]:
-        return before + played, line()
-
-    # Drawing happens in another thread, so it gets a copy and never reads the tally.
-    current = state()
     with _bar(planned, lambda: current) if live else nullcontext():
         yield advance
     if shown:

@@ -7,6 +7,7 @@ from typing import Literal
 from escape_env.diagnosis import diagnose
 from escape_env.metrics import Consistency, VariantResult, variant_consistency
 from escape_eval.log import Episode
+from escape_eval.room_metrics import RoomFigures, RoomResult, room_figures, room_result
 from escape_eval.runs.record import Guarantee, RunRecord
 from levels.frozen import Frozen
 
@@ -47,6 +48,8 @@ class Summary(Figures):
     tasks: dict[str, Figures]
     consistency: Consistency | None
     """None unless some room was played in several variants."""
+    rooms: RoomFigures | None = None
+    """None unless whole rooms were played."""
 
 
 class Tally:
@@ -108,9 +111,13 @@ def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
     total = Tally()
     tasks: defaultdict[str, Tally] = defaultdict(Tally)
     variants = []
+    # Many episodes have the same result, so counting them keeps memory flat.
+    rooms: Counter[RoomResult] = Counter()
     for episode in episodes:
         total.add(episode)
         tasks[episode.task].add(episode)
+        if result := room_result(episode):
+            rooms[result] += 1
         if episode.error is None and (variant := episode.tags.get("variant")):
             variants.append(VariantResult(episode.family, variant, episode.score, episode.strict))
     figures = total.figures()
@@ -122,6 +129,7 @@ def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
         guarantee=record.guarantee,
         tasks={task: tasks[task].figures() for task in sorted(tasks)},
         consistency=variant_consistency(variants),
+        rooms=room_figures(rooms.elements()),
     )
 
 

@@ -101,7 +101,7 @@ def test_a_mistake_in_a_run(refused, flags, words):
     [
         ("--model-option sees_images=false", "cannot see images"),
         ("--model-option colour=red", "colour"),
-        ("--score nope", "choose probability, margin, agreement"),
+        ("--score nope", "score 'nope'; choose probability"),
         ("--score vote", "--set vote=true"),
     ],
 )

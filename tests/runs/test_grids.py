@@ -7,7 +7,17 @@ import pytest
 from escape_eval.cli import main
 from escape_eval.runs import Grid, read_grid, read_runs
 from tests.api.server import ScriptedServer
-from tests.runs.helpers import FAULTY, READER, SUITE, complaint, read, results, run, write_levels
+from tests.runs.helpers import (
+    FAULTY,
+    READER,
+    ROOT,
+    SUITE,
+    complaint,
+    read,
+    results,
+    run,
+    write_levels,
+)
 from tests.runs.players import Reader
 
 CONFIG = f"""\
@@ -129,3 +139,13 @@ def test_api_models_on_threads_record_what_a_serial_run_does(out, tmp_path, monk
     prompts = {prompt for episode in episodes for call in episode.calls for prompt in call.prompts}
     assert prompts and all(any(prompt in text for text in asked) for prompt in prompts)
     assert all(episode.tokens > 0 and episode.seconds > 0 for episode in episodes)
+
+
+def test_the_manuals_examples_work(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs/runs.md").read_text(encoding="utf-8")
+    toml, python = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("toml", "python"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "grid.toml").write_text(toml)
+    assert len(read_grid("grid.toml").cells()) == (1 + 3 * 2) * 2
+    exec(python, {})
+    assert capsys.readouterr().out.count("correct") == 3

@@ -212,3 +212,11 @@ def test_a_spent_budget_stops_cleanly(out, tmp_path, capsys, workers, limit):
     assert 5 <= usage["calls"] == read(out)["episodes"] < 5 + workers and read(out)["errors"] == 0
     assert run(out, *model, agent="blind") == run(tmp_path / "whole", *model, agent="blind") == 0
     assert results(out) == results(tmp_path / "whole")
+
+
+def test_whole_rooms_have_figures_of_their_own(out, capsys, uninterrupted):
+    assert run(out, "--suite", "rooms", "--episodes", 2, agent="oracle") == 0
+    rooms = read(out)["rooms"]
+    assert (rooms["episodes"], rooms["escape_rate"], rooms["wrong_attempts"]) == (2, 1, 0)
+    assert rooms["mean_steps"] == sum(len(line["steps"]) for line in logged(out)) / 2
+    assert "Escaped: 100.0%" in capsys.readouterr().out and uninterrupted[1]["rooms"] is None
