@@ -80,7 +80,7 @@ def _sight(lock: Lock, view: View, before: Set[str]) -> Job:
         if late := next((c for c in view.changes if c.facts and set(c.after) - before), None):
             event = min(set(late.after) - before)
             raise DeadEnd(f"{where}, which shows it only after {event}, which cannot come first")
-        if last and any(form.facts for form in (view, *view.changes)):
+        if last and (view.facts or any(change.facts for change in view.changes)):
             raise DeadEnd(f"{where}, which stops showing it after {', '.join(last.after)}")
     after = last.after if last else ()
     # The line break keeps these names apart from those of locks and items.
@@ -90,7 +90,8 @@ def _sight(lock: Lock, view: View, before: Set[str]) -> Job:
 
 def jobs_for(level: Level, clues: Mapping[str, tuple[Job, ...]]) -> list[Job]:
     """The jobs that the exit depends on, given the sights that settle each question."""
-    needs, jobs = waits(level), {}
+    needs = waits(level)
+    jobs: dict[str, Job] = {}
     for lock in level.locks:
         found = Job(f"\nsee {lock.view}", frozenset(level.view(lock.view).needs), lock.view)
         sights = clues.get(lock.name, ()) + (() if level.is_single_question else (found,))

@@ -9,6 +9,7 @@ from escape_env.requirements import DeadEnd, waits
 from levels.art import Content
 from levels.art.pictures import CloseUp
 from levels.figures import right_options
+from levels.figures.pictures import SheetPicture
 from levels.picture import DEFAULT_SIZE
 from levels.puzzles import Card, get_mechanism
 from levels.rooms.art import Badged, Page
@@ -98,9 +99,9 @@ def _solving(level: Level, riddles: dict[str, Riddle]) -> Iterator[str]:
         if lock.solution is None or name == "sentences":
             continue
         if name == "figures":
-            pages = {v.name: v.picture for v in level.views if isinstance(v.picture, Page)}
-            views = set(pages)
-            found = ["".join("/".join(right_options(page.picture)) for page in pages.values())]
+            pages = {v.name: v.picture.picture for v in level.views if isinstance(v.picture, Page)}
+            sheets = [sheet for sheet in pages.values() if isinstance(sheet, SheetPicture)]
+            views, found = set(pages), ["".join("/".join(right_options(s)) for s in sheets)]
         else:
             shown = _contents(level, lock)
             cards = {v: card.marks for v, card in shown if isinstance(card, Card) and not card.void}
@@ -114,7 +115,8 @@ def _solving(level: Level, riddles: dict[str, Riddle]) -> Iterator[str]:
 
 def _pixels(level: Level, riddles: dict[str, Riddle]) -> Iterator[str]:
     for view in level.views:
-        frames = [shown.picture.draw(DEFAULT_SIZE).tobytes() for shown in (view, *view.changes)]
+        pictures = [view.picture, *(change.picture for change in view.changes)]
+        frames = [picture.draw(DEFAULT_SIZE).tobytes() for picture in pictures]
         if len(set(frames)) < len(frames):
             yield f"a change of {view.name} cannot be seen"
     for lock in level.locks:

@@ -37,7 +37,8 @@ class DiscreteActions(
         gym.utils.RecordConstructorArgs.__init__(
             self, max_scenes=max_scenes, max_locks=max_locks, max_items=max_items
         )
-        gym.Wrapper.__init__(self, env)
+        # Gymnasium types the inner action as the outer one.
+        super().__init__(env)  # type: ignore[arg-type]
         slots = {
             "inspect": max_scenes,
             "choose": MAX_OPTIONS,
@@ -56,13 +57,20 @@ class DiscreteActions(
             self.actions.append(("hint", None))
         self._limits = {"scenes": max_scenes, "locks": max_locks}
         self._limits |= dict.fromkeys(("inventory", "items"), max_items)
-        self.action_space = gym.spaces.Discrete(len(self.actions))
+        self._entry: str = ""
+        self._slot: int = 0
+        self._presses: int = 0
+        self._room = env
+        numbers: gym.Space[Any] = gym.spaces.Discrete(len(self.actions))
+        self.action_space = numbers
         assert isinstance(env.observation_space, gym.spaces.Dict)
         self.observation_space = gym.spaces.Dict(
-            **env.observation_space.spaces,
-            entry=gym.spaces.Box(0, len(SYMBOLS), (MAX_CODE,), np.int8),
-            lock=gym.spaces.Discrete(max_locks),
-            action_mask=gym.spaces.MultiBinary(len(self.actions)),
+            [
+                *env.observation_space.spaces.items(),
+                ("entry", gym.spaces.Box(0, len(SYMBOLS), (MAX_CODE,), np.int8)),
+                ("lock", gym.spaces.Discrete(max_locks)),
+                ("action_mask", gym.spaces.MultiBinary(len(self.actions))),
+            ]
         )
 
     def reset(
@@ -85,7 +93,7 @@ class DiscreteActions(
             self._presses += 1
             obs, info = self._observe()
             return obs, 0.0, False, False, info
-        self._obs, reward, terminated, truncated, info = self.env.step(text)
+        self._obs, reward, terminated, truncated, info = self._room.step(text)
         if info["locks"] != self._info["locks"]:
             self._entry, self._slot = "", 0
         self._info, self._presses = info, 0
