@@ -103,4 +103,4 @@ def _count(results: list[_Result]) -> Counts:
 
 
 def _ends(estimate: Estimate | None) -> tuple[float, float] | None:
-    return estimate and (estimate.low, estimate.high)
+    return None if estimate is None else (estimate.low, estimate.high)

@@ -93,8 +93,8 @@ class _Builder:
         listed = {scene_name(name) or name: view for name, view in form.views.items()}
         if len(listed) < len(form.views):
             raise ValueError("views: a scene is listed twice")
-        shown = [part for view in listed.values() for part in (view, *view.changes)]
-        claimed = {part.image for part in shown} | {item.icon for item in form.items}
+        claimed = {view.image for view in listed.values()} | {item.icon for item in form.items}
+        claimed |= {change.image for view in listed.values() for change in view.changes}
         self._files = {n: file for n, file in scenes.items() if n in listed or file not in claimed}
         # Views stand in the order of their files, unless "views" gives the picture of each one.
         names = [n for n in self._files if n not in listed or not listed[n].image]

@@ -10,7 +10,7 @@ from levels.errors import LevelError
 from levels.picture import Picture
 from levels.sentences.scenes import BOX_COLOUR, COLOURS
 
-_WIDTH, _BOX, _PITCH = 512, 128, 192
+_WIDTH, _BOX, _PITCH, _MARGIN = 512, 128, 192, 16
 _WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _KIND = re.compile(
     r"(?:(small|large) )?(?:(yellow|blue|black) )?(block|item|square|circle|triangle)s?"
@@ -26,7 +26,7 @@ class Blob(NamedTuple):
 
 def read_truth(text: str, picture: Picture) -> bool:
     """Decide a generated statement on a generated picture, as drawn at 512 pixels."""
-    pixels = np.asarray(picture.draw(_WIDTH), dtype=np.int32)
+    pixels = np.asarray(picture.draw(_WIDTH), dtype=np.int32)[_MARGIN:-_MARGIN]
     boxes = [_blobs(pixels[:, at * _PITCH :][:, :_BOX]) for at in range(3)]
     text = text.removesuffix(".")
     if text.startswith("In all, "):

@@ -3,7 +3,7 @@
 import random
 from typing import Literal, NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from levels.art import Content, blank
 from levels.picture import Picture
@@ -95,12 +95,13 @@ def apart(one: Thing, other: Thing) -> bool:
 
 
 class Strip(Picture):
-    """The boxes side by side, four times as wide as high, as in NLVR."""
+    """The boxes side by side, as in NLVR."""
 
     boxes: Scene
 
     def draw(self, size: int) -> Image.Image:
-        return _paint(self.boxes, size, gap=50)
+        # Without a margin, a black thing at the top or bottom would run into the letterbox.
+        return ImageOps.expand(_paint(self.boxes, size, gap=50), (0, size // 32), GAP_COLOUR)
 
 
 class Panel(Content):
