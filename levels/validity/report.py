@@ -110,7 +110,7 @@ def _groups(levels: SuiteLevels) -> Iterator[Group]:
         yield _starter_group(levels)
         return
     if not isinstance(dials, cvqa.Dials | cpvqa.Dials):
-        raise LevelError(f"only starter, cvqa and cpvqa can be checked, not {levels.suite.name}")
+        raise LevelError(f"there are no checks for the suite {levels.suite.name}")
     if isinstance(dials, cvqa.Dials):
         for task in ("prop_collection", "prop_usage"):
             if dials.only_task() in (None, task):
