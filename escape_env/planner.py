@@ -52,6 +52,9 @@ def plan(level: Level) -> Plan:
         actions, complete = _search(level, jobs)
         found.append(actions)
         exact &= complete
+        if not exact:
+            # No minimum can be claimed now, and one way out is proof enough.
+            break
     if failure and not found:
         raise failure
     best = min(found, key=len)
