@@ -9,10 +9,10 @@ from levels.question import Fact, KeyStep, Question, Solution
 from levels.suite import load_suite
 from tests.grading.rooms import case, judged
 
-# + is right, - is wrong, ? cannot be judged. The first line of each says what the room shows.
+# + is right, - is wrong, ? cannot be judged.
 WORDINGS = {
     "colour_order": """
-        + scene5 has a green 8, a blue 1, a yellow 0, a red 9; the strip reads blue, yellow, green, red.
+        + scene5 has a green 8, a blue 1 and a red 9; the strip reads blue, yellow, green, red.
         + The **8** is printed in green, while the nine is red.
         - The 8 is blue and the 1 is green.
         + The 8 is not red.

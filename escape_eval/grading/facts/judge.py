@@ -26,7 +26,8 @@ MAX_STEP_CHARACTERS = 2000
 
 _PLANS = re.compile(
     r"^\W*(?:(?:step \d+|\d+|first|next|now|then|so|ok(?:ay)?)\W+)*(?:let me|let's|let us|"
-    r"to (?:find|solve|determine|answer|get)|(?:I|we)(?: need| will| must| should| have to| want|'ll)|"
+    r"to (?:find|solve|determine|answer|get)|"
+    r"(?:I|we)(?: need| will| must| should| have to| want|'ll)|"
     r"the (?:question|task|puzzle|goal) (?:asks|is|wants)|here is|here's)\b|^[^.]{0,60}:\W*$",
     re.I,
 )
