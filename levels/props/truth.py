@@ -20,8 +20,8 @@ def ask(task: str, prop: Thing) -> Question:
         )
     return Question(
         task="prop_collection",
-        text="One item in this room can be picked up and used on an object in another scene. "
-        "Name the item, the object and the object's scene.",
+        text="One item in the close-ups can be picked up and used on an object in another "
+        "close-up. Name the item, the object and the object's scene.",
     )
 
 

@@ -12,7 +12,7 @@ from levels.suite import load_suite
 
 FINGERPRINTS = {
     "cpvqa": "ce4ca7818e37e997b2f6",
-    "cvqa": "9af5511b2aa6a0a52c10",
+    "cvqa": "0b231c607195e7212a8c",
 }
 THUMBNAILS = Path(__file__).with_name("thumbnails-1.png")
 
