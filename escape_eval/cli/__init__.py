@@ -15,6 +15,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("score", "score", "Score the logged replies of runs again."),
     ("compare", "compare", "Tables of runs, with intervals and paired tests."),
     ("grade", "grade", "Grade the reasoning in a run's replies."),
+    ("report", "report", "Write an HTML report with replays, or a GIF."),
     ("levels", "levels", "Export, draw and check levels."),
     ("calibrate", "calibrate", "Record rooms for a stop rule."),
     ("audit", "audit", "Check stop rules on recorded rooms."),

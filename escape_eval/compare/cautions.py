@@ -8,7 +8,10 @@ from escape_eval.compare.sheets import Sheet
 
 
 def cautions(sheets: Sequence[Sheet]) -> list[str]:
-    return [*_about_levels(sheets), *(line for sheet in sheets for line in _about_run(sheet))]
+    found = [*_about_levels(sheets), *(line for sheet in sheets for line in _about_run(sheet))]
+    if len(judges := {sheet.grades.judge for sheet in sheets if sheet.grades}) > 1:
+        found.append(f"grades by different judges do not compare: {', '.join(sorted(judges))}")
+    return found
 
 
 def _about_levels(sheets: Sequence[Sheet]) -> Iterator[str]:
@@ -48,5 +51,9 @@ def _about_run(sheet: Sheet) -> Iterator[str]:
         )
     if len(sheet.played) < summary.planned:
         yield f"{sheet.title} is unfinished: {len(sheet.played)} of {summary.planned} episodes"
+    if trained := sheet.run.record.trained_levels:
+        yield f"{sheet.title}: its adapter was trained on {trained} of these levels"
+    if sheet.grades and sheet.grades.stale:
+        yield f"{sheet.title} has changed since it was graded; run `escape grade` again"
     if summary.guarantee and not summary.guarantee.holds:
         yield f"{sheet.title} is {promise_of(sheet)}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from escape_eval.compare import behaviour, scores
+from escape_eval.compare import behaviour, protocols, scores
 from escape_eval.compare.cautions import cautions
 from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
 from escape_eval.compare.sheets import Sheet, read_sheets
@@ -14,7 +14,7 @@ from levels.errors import UserError
 
 TABLES = (
     *("scores", "grid", "groups", "pairs", "power", "stop"),
-    *("outcomes", "diagnoses", "variants"),
+    *("outcomes", "diagnoses", "variants", "rooms", "sentences", "grades"),
 )
 DETECT = 0.05
 
@@ -71,6 +71,9 @@ def compare_sheets(
         behaviour.outcomes_table(sheets),
         behaviour.diagnoses_table(sheets),
         behaviour.variants_table(sheets),
+        protocols.rooms_table(sheets, tags),
+        protocols.sentences_table(sheets),
+        protocols.grades_table(sheets),
     ]
     return Comparison({table.name: table for table in tables if table.rows}, cautions(sheets))
 

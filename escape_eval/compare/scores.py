@@ -136,6 +136,7 @@ def _marks(sheet: Sheet) -> str | None:
     marks = {
         "unfinished": not sheet.summary.complete,
         "not guaranteed": promise is not None and not promise.holds,
+        "trained on these levels": sheet.run.record.trained_levels > 0,
     }
     return ", ".join(mark for mark, applies in marks.items() if applies) or None
 

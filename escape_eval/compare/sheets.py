@@ -7,7 +7,9 @@ from conformal import Estimate
 from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.names import Names, name_runs
 from escape_eval.compare.table import Column, Row
+from escape_eval.grading import Grades, read_grades
 from escape_eval.log import Episode
+from escape_eval.room_metrics import RoomResult, room_result
 from escape_eval.runs import Figures, Run, Summary
 from escape_eval.runs.summary import Tally, summarise
 
@@ -32,6 +34,7 @@ class Result:
     wrong_commit: bool
     chance: float | None
     """Of a blind guess, if there is a closed list of answers."""
+    room: RoomResult | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Sheet:
     summary: Summary
     played: list[Result]
     """Errors included."""
+    grades: Grades | None
 
     @property
     def finished(self) -> list[Result]:
@@ -87,7 +91,7 @@ def _read(run: Run, names: Names) -> Sheet:
             played.append(_result(episode))
             yield episode
 
-    return Sheet(run, names, summarise(run.record, noted()), played)
+    return Sheet(run, names, summarise(run.record, noted()), played, read_grades(run.folder))
 
 
 def _result(episode: Episode) -> Result:
@@ -104,6 +108,7 @@ def _result(episode: Episode) -> Result:
         committed=any(step.trace.reason == "committed" for step in episode.steps),
         wrong_commit=episode.wrong_commit,
         chance=_chance(episode),
+        room=room_result(episode),
     )
 
 

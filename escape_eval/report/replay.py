@@ -1,0 +1,228 @@
+"""An episode as the data that the page's replay shows."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from agents.trace import Assessment, Call, Trace
+from escape_env.engine import State
+from escape_eval.compare.sheets import figures_of
+from escape_eval.grading import Grades
+from escape_eval.log import Episode, Step
+from escape_eval.report.album import Album
+from escape_eval.report.scenes import LevelFinder, states_of
+from escape_eval.report.words import (
+    answer_to,
+    clipped,
+    decision_of,
+    outcome_of,
+    question_of,
+    why_it_stopped,
+)
+from levels.errors import LevelError
+from levels.schema import Level, Lock
+
+Json = dict[str, Any]
+
+NO_ROOM = "the report reached its limit for pictures; --pictures-mb raises it"
+
+
+def listing(episode: Episode) -> Json:
+    """What the episode browser filters and searches by."""
+    last = episode.attempts[-1] if episode.attempts else None
+    figures = figures_of(episode)
+    flags = {
+        "committed": figures.commits,
+        "wrong_commit": figures.wrong_commits,
+        "forced": figures.forced,
+    }
+    return {
+        "index": episode.index,
+        "level": episode.level,
+        "fingerprint": episode.fingerprint,
+        "task": episode.task,
+        "tags": episode.tags,
+        "outcome": outcome_of(episode),
+        "score": episode.score,
+        "looks": episode.looks,
+        "answer": ((last.parsed or last.reply) if last else episode.error or "")[:80],
+        "flags": [*figures.diagnoses, *(name for name, count in flags.items() if count)],
+    }
+
+
+def replay(
+    episode: Episode, finder: LevelFinder, album: Album, size: int, grades: Grades | None
+) -> Json:
+    """If the level cannot be had as it was played, `missing` says why, and no picture is given."""
+    steps = [_step(step) for step in episode.steps]
+    locks = [_lock(lock, episode, grades) for lock in episode.locks]
+    missing = ""
+    try:
+        level = finder.find(episode)
+        views = [_view(level, state, album, size) for state in states_of(level, episode)]
+        clues = [_clues(level, lock, episode, album, size) for lock in level.locks]
+    except LevelError as error:
+        missing = str(error)
+    else:
+        steps = [step | view for step, view in zip(steps, views, strict=True)]
+        locks = [lock | {"clues": found} for lock, found in zip(locks, clues, strict=True)]
+        if any(shown["picture"] is None for group in (views, *clues) for shown in group):
+            missing = NO_ROOM
+    return {
+        "question": clipped(question_of(episode)),
+        "stopped": why_it_stopped(episode),
+        "strict": episode.strict,
+        "tokens": episode.tokens,
+        "seconds": episode.seconds,
+        "shortest": episode.shortest,
+        "steps": steps,
+        "locks": locks,
+        "missing": missing,
+    }
+
+
+def confidence_of(assessment: Assessment) -> tuple[str, float]:
+    """The best measure that the model gave, from 0 to 1."""
+    name = next((n for n in ("probability", "agreement") if n in assessment.scores), "")
+    return name, _from_log_odds(assessment.scores.get(name, -math.inf))
+
+
+def _from_log_odds(score: float) -> float:
+    return (1 + math.tanh(score / 2)) / 2
+
+
+def _view(level: Level, state: State, album: Album, size: int) -> Json:
+    view = level.view(state.view)
+    shown: Json = {
+        "label": view.label,
+        "picture": album.add(view.picture_after(state.events), size),
+    }
+    if not level.is_single_question:
+        icons = {item.name: item.icon for item in level.items}
+        shown["inventory"] = [[name, album.add_icon(icons[name])] for name in state.inventory]
+        shown["opened"] = [lock.name for lock in level.locks if lock.name in state.events]
+    return shown
+
+
+def _clues(level: Level, lock: Lock, episode: Episode, album: Album, size: int) -> list[Json]:
+    """The views that settle a lock, as they are once all that comes before it is done."""
+    if not (lock.solution and lock.solution.evidence):
+        return []
+    seen = {step.view for step in episode.steps}
+    needed = min(lock.solution.evidence, key=lambda views: (len(set(views) - seen), len(views)))
+    events = _before(level, lock)
+    return [
+        {
+            "view": name,
+            "seen": name in seen,
+            "picture": album.add(level.view(name).picture_after(events), size),
+        }
+        for name in needed or [level.views[0].name]
+    ]
+
+
+def _before(level: Level, lock: Lock) -> set[str]:
+    """All events that can happen while a lock stays shut."""
+    needs = {
+        other.name: {*other.needs, *level.view(other.view).needs, *filter(None, [other.item])}
+        for other in level.locks
+        if other.name not in (lock.name, level.exit.name)
+    }
+    for item in level.items:
+        where = level.view(item.view).needs if item.view else ()
+        needs[item.name] = {*item.needs, *where, *(item.parts or ())}
+    events: set[str] = set()
+    while ready := {name for name, wanted in needs.items() if wanted <= events} - events:
+        events |= ready
+    return events
+
+
+def _step(step: Step) -> Json:
+    trace, verdict = step.trace, step.trace.verdict
+    shown: Json = {
+        "view": step.view,
+        "action": clipped(step.action),
+        "message": clipped(step.message),
+        "invalid": step.invalid,
+        "right": bool(step.attempt.strict) if step.attempt else None,
+        "decision": decision_of(trace),
+        "reason": trace.reason,
+        "p": verdict and verdict.p_value,
+        "alpha": verdict and verdict.alpha,
+        "notes": [clipped(note) for note in trace.notes],
+        "calls": _calls(trace),
+    }
+    if trace.assessment:
+        measure, confidence = confidence_of(trace.assessment)
+        shown["candidate"] = [trace.assessment.candidate, measure, round(confidence, 4)]
+    return shown
+
+
+def _calls(trace: Trace) -> list[Json]:
+    """The pooled replies are those of the last call for an answer."""
+    pooled = next((call for call in reversed(trace.calls) if call.purpose == "answer"), None)
+    return [
+        {
+            "purpose": call.purpose,
+            "model": call.model,
+            "context": clipped("\n".join(call.context)),
+            "replies": _replies(call, trace.assessment if call is pooled else None) + _scores(call),
+        }
+        for call in trace.calls
+    ]
+
+
+def _replies(call: Call, assessment: Assessment | None) -> list[Json]:
+    samples = max(1, len(call.replies) // max(1, len(call.prompts)))
+    backing: Sequence[float] = ()
+    if assessment and len(assessment.readings) == len(call.replies):
+        backing = assessment.variant_scores.get(confidence_of(assessment)[0], ())
+    else:
+        assessment = None
+    shown = []
+    for place, reply in enumerate(call.replies):
+        variant = place // samples
+        entry: Json = {
+            "prompt": clipped("".join(call.prompts[variant : variant + 1])),
+            "text": clipped(reply.text.strip()),
+            "thinking": clipped(reply.thinking),
+            "finish": reply.finish,
+        }
+        if assessment:
+            entry["reading"] = assessment.readings[place]
+        if variant < len(backing):
+            entry["support"] = round(_from_log_odds(backing[variant]), 4)
+        shown.append(entry)
+    return shown
+
+
+def _scores(call: Call) -> list[Json]:
+    """A scoring call has no reply, so its continuations' probabilities stand for one."""
+    return [
+        {
+            "prompt": clipped(prompt),
+            "text": "   ".join(
+                f"P({text.strip()}) = {math.exp(min(logprob, 0)):.3g}"
+                for text, logprob in zip(call.continuations, row, strict=False)
+            ),
+        }
+        for prompt, row in zip(call.prompts, call.logprobs, strict=False)
+    ]
+
+
+def _lock(lock: Lock, episode: Episode, grades: Grades | None) -> Json:
+    paths = lock.solution.paths if lock.solution else ()
+    marked = grades.key_steps(episode, lock.name) if grades else []
+    steps = marked or [(step, "") for path in paths[:1] for step in path]
+    return {
+        "name": lock.name,
+        "question": clipped(lock.question.text) if lock.question else "",
+        "answer": clipped(answer_to(lock)),
+        "attempts": [
+            {"reply": clipped(tried.reply), "parsed": tried.parsed, "right": bool(tried.strict)}
+            for tried in episode.attempts
+            if tried.lock == lock.name
+        ],
+        "steps": [[clipped(step.text), finding] for step, finding in steps],
+        "judge": grades.judge if grades and marked else "",
+    }
