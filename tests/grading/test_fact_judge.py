@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from escape_eval.grading import Case, FactJudge
+from escape_eval.grading.facts.terms import sole_term
+from levels.props.catalogue import THINGS
 from levels.question import Fact, KeyStep, Question, Solution
 from levels.suite import load_suite
 from tests.grading.rooms import case, judged
@@ -37,6 +39,8 @@ WORDINGS = {
         + Following scene2, green is 8.
         + So the 4-digit code is 1-0-8-9.
         - So the code is 8109.
+        - This leaves 9, 8, 0, 1.
+        + scene5 has the digits 0, 1, 8 and 9.
         + The code is not 8109.
         + Yellow comes before red.
         - Blue comes after green.
@@ -123,6 +127,7 @@ WORDINGS = {
         - scene2 shows a hammer.
         + The coin is of no use on the bicycle.
         - The coin fits the bicycle.
+        - <ans>bicycle, scene2</ans>
     """,
     "sentences": """
         + The left tower has two blue blocks, and the middle tower has no blue blocks.
@@ -224,6 +229,13 @@ def test_a_users_own_facts_and_several_solutions():
     judgment = FactJudge().judge(Case(question, solution, {}, reply))
     assert [step.correct for step in judgment.steps] == [False, True]
     assert judgment.key_steps == ((False, True), (True, None))
+    # The first sentence may state a key step in words that the judge cannot read.
+    vague = Case(question, solution, {}, "The pet is as dark as coal. The shelf has three jars.")
+    assert FactJudge().judge(vague).key_steps == ((None, None), (True, None))
+
+
+def test_every_prop_is_known_by_its_name():
+    assert [sole_term(thing.name) for thing in THINGS] == [("thing", t.name) for t in THINGS]
 
 
 def test_thinking_is_graded_and_list_numbers_stay_with_their_step():

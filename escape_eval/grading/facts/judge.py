@@ -21,7 +21,7 @@ from escape_eval.grading.schema import Judgment, StepVerdict
 from levels.question import KEYED_TASKS, Fact, KeyStep
 
 # Raise it with any change to the verdicts, so that old and new grades are told apart.
-REVISION = 1
+REVISION = 2
 MAX_STEP_CHARACTERS = 2000
 
 _PLANS = re.compile(
@@ -32,6 +32,7 @@ _PLANS = re.compile(
     re.I,
 )
 _CONCLUDES = cue(r"answer|ans|so|therefore|thus|hence|final\w*|statement is|correct option")
+_MARKED = re.compile(r"<ans>|^\W*(?:final )?answer\b", re.I)
 _CLUE = cue(r"clues?|relevant|useful|needed")
 _DISMISSES = cue(r"irrelevant|unrelated|distract\w+|useless|ignore\w*|decorat\w+|decoy|nothing")
 
@@ -59,11 +60,11 @@ class FactJudge(Judge):
             told.add("places")
         if right:
             told |= world.uses
+        steps = tuple(_verdict(*each, world) for each in zip(sentences, claims, strict=True))
+        unread = any(step.kind is None for step in steps)
         return Judgment(
-            key_steps=tuple(
-                tuple(_is_found(step, told, world) for step in path) for path in case.solution.paths
-            ),
-            steps=tuple(_verdict(*each, world) for each in zip(sentences, claims, strict=True)),
+            key_steps=tuple(_found(path, told, world, unread) for path in case.solution.paths),
+            steps=steps,
             reflections=reflections(case.steps, claims, final),
         )
 
@@ -100,7 +101,10 @@ def _clue_claims(sentence: Sentence, world: World) -> list[Claim]:
 
 def _final_step(case: Case) -> int | None:
     """The step that gives the answer."""
-    if case.question.task in KEYED_TASKS or not (reading := read_answer(case.text, case.question)):
+    if case.question.task in KEYED_TASKS:
+        marked = [number for number, step in enumerate(case.steps) if _MARKED.search(step)]
+        return marked[-1] if marked else None
+    if not (reading := read_answer(case.text, case.question)):
         return None
     for number, (start, end) in enumerate(case.spans):
         if start <= reading.spans[0][0] < end:
@@ -116,6 +120,22 @@ def _works_out(claims: Sequence[Sequence[Claim]], world: World) -> bool:
     sums = iter(t for m in claims for c in m if c.error == "calculation" for t in c.yields)
     steady = [term for term, _ in groupby(given)]
     return bool(code) and (find_run(code, steady) is not None or all(t in sums for t in code))
+
+
+def _found(
+    path: Sequence[KeyStep], told: set[Hashable], world: World, unread: bool
+) -> tuple[bool | None, ...]:
+    """`unread` says that the reply has steps in which no claim could be read.
+
+    A fact outside the puzzle terms is found by its own words only, so such a step may well state
+    it. The whole path is then given up: keeping the steps that were found would inflate recall.
+    """
+    found = tuple(_is_found(step, told, world) for step in path)
+    worded = {fact for _, fact in world.others if fact.value != world.answer}
+    missed = (step for step, hit in zip(path, found, strict=True) if hit is False)
+    if unread and any(worded.intersection(step.facts) for step in missed):
+        return (None,) * len(path)
+    return found
 
 
 def _is_found(step: KeyStep, told: set[Hashable], world: World) -> bool | None:

@@ -112,11 +112,11 @@ _RULES: tuple[Rule, ...] = (
     ("colour", rf"\b({'|'.join(COLOURS)})\b", lambda m: Term("colour", m[1].lower())),
     ("shape", rf"\b({'|'.join((*SHAPES, *_OTHER_SHAPES))})s?\b",
      lambda m: Term("shape", _OTHER_SHAPES.get(m[1].lower(), m[1].lower()))),
+    ("thing", rf"\b({'|'.join(sorted(map(re.escape, _THING_NAMES), key=len)[::-1])})(?:e?s)?\b",
+     lambda m: Term("thing", _THING_NAMES[m[1].lower()])),
     ("numeral", rf"(?-i:\b(?:{'|'.join(ROMAN)})\b)", lambda m: Term("numeral", m[0])),
     ("letter", r"(?-i:(?<![\w'])[A-Z](?![\w']))", lambda m: Term("letter", m[0])),
     ("letter", r"(?-i:\b[A-Z]{3,8}\b)", lambda m: Term("word", m[0])),
-    ("thing", rf"\b({'|'.join(sorted(map(re.escape, _THING_NAMES), key=len)[::-1])})(?:e?s)?\b",
-     lambda m: Term("thing", _THING_NAMES[m[1].lower()])),
 )  # fmt: skip
 # Read in any room, because they set the scope of other claims or hide false ones.
 _ALWAYS = frozenset(("scene", "noise", "number"))
