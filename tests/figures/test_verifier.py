@@ -64,6 +64,17 @@ def test_two_squares(across, down, relation, regions):
     assert (strokes.relation(panel), strokes.regions(panel)) == (relation, regions)
 
 
+def test_an_option_with_too_many_parts_to_have_an_outline_breaks_no_rule():
+    def zigzag(count, x=100):
+        return line(*((x + 90 * (n % 2), 100 + 90 * n) for n in range(count + 1)))
+
+    scattered = (zigzag(2), zigzag(2, 300), zigzag(1, 500), zigzag(1, 700))
+    panels = [(zigzag(count),) for count in range(1, 6)]
+    panels[2] = (zigzag(2), zigzag(1, 300))
+    options = [(zigzag(7),), scattered, (zigzag(8),), (zigzag(9),)]
+    assert defensible(Sheet(ask="sequence", panels=panels, options=options)) == ("B",)
+
+
 def test_a_pentagram():
     tips = regular(5, 400)
     panel = (line(*(tips[2 * n % 5] for n in range(6))),)

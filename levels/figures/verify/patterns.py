@@ -22,6 +22,9 @@ def measured(sheet: Sheet) -> Iterator[list[bool]]:
             predict = _in_grid if sheet.ask == "matrix" else _in_order
             if expected := set(predict(values, name, sheet.ask == "sequence")):
                 offered = [measure(option) for option in sheet.options]
+                # A count that is missing is zero, but a quality that cannot be read says nothing.
+                if name not in COUNTS and None in offered:
+                    continue
                 for value in expected:
                     yield [each == value for each in offered]
 
