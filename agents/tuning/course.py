@@ -31,8 +31,14 @@ class Course:
         return [example for number in numbers for example in self._examples(number)]
 
     def validation(self) -> Iterator[Example]:
-        """Each validation level in each style, just as it is played."""
-        for level in self._validation:
+        return self._as_played(self._validation)
+
+    def preview(self) -> Iterator[Example]:
+        """To find a level that cannot be drawn, or is too long, before any is learnt."""
+        return self._as_played(self._training)
+
+    def _as_played(self, levels: Sequence[Level]) -> Iterator[Example]:
+        for level in levels:
             for teacher in self.teachers:
                 yield from teacher.examples(level)
 

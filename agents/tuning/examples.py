@@ -6,6 +6,7 @@ room), and what it asks is taken down, so training and play cannot drift apart.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from agents.backends.base import Backend, Decoding, ModelInfo, Part, Reply
 from agents.conformal_agent import ConformalAgent
@@ -45,8 +46,9 @@ class Teacher:
     def __init__(self, settings: TuneSettings, style: Style) -> None:
         self._listener = _Listener()
         self._style, self._image_size = style, settings.image_size
-        self.agent = MultiImageAgent(self._listener, **settings.options, style=style)
-        self._room_agent = ConformalAgent(self._listener, **settings.options, style=style)
+        options: dict[str, Any] = {**settings.options, "style": style}
+        self.agent = MultiImageAgent(self._listener, **options)
+        self._room_agent = ConformalAgent(self._listener, **options)
 
     def check(self, level: Level) -> None:
         """Raise if the level cannot be taught. It draws nothing."""

@@ -10,7 +10,7 @@ from safetensors.torch import save
 from torch.nn.functional import cross_entropy
 
 from agents.backends.local.files import ModelFiles
-from agents.backends.local.inputs import ChatInputs
+from agents.backends.local.inputs import ChatInputs, Ids, Request
 from agents.backends.local.vision import image_encoder
 from agents.tuning.examples import Example
 from agents.tuning.lora import Hardware, load_with_lora
@@ -97,8 +97,8 @@ class Learner:
         if self.inputs.encoder is not None:
             self.inputs.encoder.close()
 
-    def _predict(self, example: Example) -> tuple[torch.Tensor, torch.Tensor]:
-        """The logits for each token of the reply, and those tokens."""
+    def tokens(self, example: Example) -> tuple[Request, Ids]:
+        """The request and the reply, if they fit the model. No image is encoded."""
         request = self.inputs.request(example.context, example.prompt)
         reply = self.inputs.reply_ids(example.reply) + self.inputs.end_ids
         length = len(request.ids) + len(reply)
@@ -107,6 +107,11 @@ class Learner:
                 f"{example.level} comes to {length} tokens, and {self._name} takes {self._limit}; "
                 "lower --image-size, or leave that level out"
             )
+        return request, reply
+
+    def _predict(self, example: Example) -> tuple[torch.Tensor, torch.Tensor]:
+        """The logits for each token of the reply, and those tokens."""
+        request, reply = self.tokens(example)
         arguments = self.inputs.arguments(request, reply[:-1])
         if self._trims_logits:
             arguments["logits_to_keep"] = len(reply)

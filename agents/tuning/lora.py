@@ -49,13 +49,14 @@ def load_with_lora(files: ModelFiles, hardware: Hardware, rank: int, seed: int) 
     prepack_vision(model)
     with loading(f"LoRA layers for {files.name!r}"), torch.random.fork_rng(devices=[]):
         import peft
+        from transformers.modeling_layers import GradientCheckpointingLayer
 
         decoder = model.get_decoder()
         if hardware.device.type == "cpu":
             # The fused kernel's backward pass is the slower one on a CPU.
             decoder.set_attn_implementation("eager")
-        elif hardware.qlora:
-            decoder.gradient_checkpointing_enable({"use_reentrant": False})
+        if hardware.qlora:  # Memory is short, so activations are recomputed and not kept.
+            decoder.activation_checkpointing_enable()
         torch.default_generator.manual_seed(seed)
         config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_targets(model))
         tuned = peft.get_peft_model(model, config)
@@ -66,7 +67,7 @@ def load_with_lora(files: ModelFiles, hardware: Hardware, rank: int, seed: int) 
             layer.cast_input_dtype_enabled = False  # Autocast does it, with fewer copies.
     # Recomputing activations needs the training mode; dropout stays off, so resuming is exact.
     for layer in decoder.modules():
-        layer.training = hasattr(layer, "_gradient_checkpointing_func")
+        layer.training = isinstance(layer, GradientCheckpointingLayer)
     return tuned
 
 

@@ -28,7 +28,7 @@ class DistractorPool:
 
     def refurnish(self, level: Level, rng: random.Random) -> Level:
         """The level with its evidence in place, and its other views drawn from the pool."""
-        swaps = {}
+        swaps: dict[str, View] = {}
         for is_main, spares in self._views.items():
             names = [view.name for view in _idle(level) if (view is level.views[0]) == is_main]
             drawn = rng.sample(spares, min(len(names), len(spares)))

@@ -1,14 +1,9 @@
 """Train an adapter into its folder, or resume that."""
 
-import hashlib
-import json
-import logging
-import time
 from contextlib import closing
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from agents.backends import ModelInfo
 from agents.backends.local.files import ModelFiles, find_model, first_line
@@ -16,7 +11,7 @@ from agents.tuning.course import Course
 from agents.tuning.settings import TuneSettings
 from escape_eval.calibration.families import identify
 from escape_eval.runs.record import describe_levels, differences, installed_versions
-from escape_eval.runs.storage import locked, parse, replace_file, save
+from escape_eval.runs.storage import locked, parse, save
 from escape_eval.tuning.record import (
     CHECKPOINT_FILE,
     RECORD_FILE,
@@ -29,13 +24,6 @@ from escape_eval.tuning.shares import Sizes, deal
 from levels.errors import UserError
 from levels.frozen import Frozen
 from levels.source import Source
-
-if TYPE_CHECKING:
-    from agents.tuning.learner import Learner
-
-logger = logging.getLogger("escape_eval")
-
-_LOG_SECONDS = 15.0
 
 
 class Base(Frozen):
@@ -67,6 +55,7 @@ def tune(
     files = _find(base)
     from agents.tuning.learner import Learner
     from agents.tuning.lora import Hardware
+    from escape_eval.tuning.loop import Training
 
     hardware = Hardware.choose(base.device, base.dtype, base.qlora)
     record = TuneRecord(
@@ -91,7 +80,7 @@ def tune(
         save(folder / RECORD_FILE, record)
         with closing(Learner(files, hardware, settings, base.feature_cache)) as learner:
             end = min(stop_at or course.steps, course.steps)
-            return _Training(learner, course, record, folder).run(end, checkpoint_every)
+            return Training(learner, course, record, folder).run(end, checkpoint_every)
 
 
 def _find(base: Base) -> ModelFiles:
@@ -125,10 +114,6 @@ def _earlier_record(folder: Path, record: TuneRecord) -> TuneRecord | None:
     return earlier
 
 
-def _digest(record: TuneRecord) -> str:
-    return hashlib.sha256(json.dumps(record.identity(), sort_keys=True).encode()).hexdigest()
-
-
 def _checkpointed(folder: Path, record: TuneRecord) -> tuple[Report, ...]:
     from safetensors import SafetensorError, safe_open
 
@@ -141,73 +126,6 @@ def _checkpointed(folder: Path, record: TuneRecord) -> tuple[Report, ...]:
     except SafetensorError as error:
         raise UserError(f"{file} is damaged: {first_line(error)}") from error
     progress = parse(Progress, text.encode(), str(file))
-    if progress.run != _digest(record):
+    if progress.run != record.digest():
         raise UserError(f"{file} is from another training run")
     return progress.reports
-
-
-class _Training:
-    def __init__(
-        self, learner: "Learner", course: Course, record: TuneRecord, folder: Path
-    ) -> None:
-        self._learner, self._course, self._record, self._folder = learner, course, record, folder
-        spent = record.reports[-1].cpu_seconds if record.reports else 0.0
-        self._cpu_start = time.process_time() - spent
-
-    def run(self, end: int, every: int) -> TuneRecord:
-        record, losses = self._record, []
-        if record.step:
-            logger.info("resuming at step %d of %d", record.step, record.steps)
-            self._learner.restore(self._folder / CHECKPOINT_FILE)
-            self._publish()
-        else:
-            self._report(0, [])
-        started = logged = time.monotonic()
-        try:
-            for step in range(record.step + 1, end + 1):
-                rate = record.settings.rate(step - 1, record.steps)
-                losses.append(self._learner.learn(self._course.batch(step - 1), rate))
-                if step % every == 0 or step == end:
-                    self._report(step, losses)
-                    self._checkpoint()
-                    losses = []
-                elif time.monotonic() - logged >= _LOG_SECONDS:
-                    logged = time.monotonic()
-                    left = (logged - started) / (step - record.step) * (end - step) / 60
-                    line = "step %d/%d, loss %.3f, about %.0f min left"
-                    logger.info(line, step, record.steps, losses[-1], left)
-        except (KeyboardInterrupt, OSError) as error:
-            error.add_note("the same command resumes from the last checkpoint")
-            raise
-        return self._record
-
-    def _report(self, step: int, losses: list[float]) -> None:
-        parts = [f"step {step}/{self._record.steps}"]
-        loss = sum(losses) / len(losses) if losses else None
-        if loss is not None:
-            parts.append(f"mean loss {loss:.3f}")
-        validation_loss = exact = None
-        if self._record.validation:
-            validation_loss, exact = self._learner.assess(self._course.validation())
-            parts.append(f"validation loss {validation_loss:.3f}, {exact:.0%} word for word")
-        report = Report(
-            step=step,
-            loss=loss,
-            validation_loss=validation_loss,
-            validation_exact=exact,
-            cpu_seconds=round(time.process_time() - self._cpu_start, 1),
-        )
-        self._record = self._record.model_copy(update={"reports": (*self._record.reports, report)})
-        logger.info("%s", ", ".join(parts))
-
-    def _checkpoint(self) -> None:
-        progress = Progress(version=1, run=_digest(self._record), reports=self._record.reports)
-        state = self._learner.state({"progress": progress.model_dump_json()})
-        replace_file(self._folder / CHECKPOINT_FILE, [state])
-        self._publish()
-
-    def _publish(self) -> None:
-        """The record goes last: once it says that training is complete, the adapter is there."""
-        for name, content in self._learner.adapter_files().items():
-            replace_file(self._folder / name, [content])
-        save(self._folder / RECORD_FILE, self._record)

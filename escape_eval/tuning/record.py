@@ -1,6 +1,7 @@
 """`tuning.json`: how an adapter was made, and which levels it has seen."""
 
 import hashlib
+import json
 from pathlib import Path
 from typing import Any, Literal
 
@@ -62,6 +63,9 @@ class TuneRecord(Frozen):
             content = "".join(room.fingerprint for room in rooms).encode()
             fields[f"{name} levels"] = f"{len(rooms)} ({hashlib.sha256(content).hexdigest()[:12]})"
         return fields
+
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.identity(), sort_keys=True).encode()).hexdigest()
 
 
 def read_record(folder: Path) -> TuneRecord | None:

@@ -124,6 +124,16 @@ def test_what_cannot_be_tuned_is_refused(tiny, tmp_path, capsys, monkeypatch):
     assert "[tune]" in complaint(capsys)
 
 
+def test_a_level_that_is_too_long_is_found_before_any_step(tiny, tmp_path, capsys, monkeypatch):
+    levels = write_levels(tmp_path / "levels", 4)
+    long = {"task": "password", "question": "Code? " * 400, "answer": "1111"}
+    (levels / "room3" / "level.json").write_text(json.dumps(long))
+    monkeypatch.delattr(Learner, "learn")
+    flags = ("--levels", levels, "--hold-out", 0, "--validation-rooms", 0)
+    assert tune(tiny(), tmp_path / "out", *flags) == 2
+    assert "room3 comes to" in complaint(capsys)
+
+
 def test_the_first_format_opens_and_resumes(tiny, tmp_path):
     sample = read_record(SAMPLE)
     assert (sample.step, sample.steps, len(sample.training)) == (1, 3, 3)

@@ -26,7 +26,7 @@ def margin(logprobs: NDArray[np.float64]) -> float:
 
 def most_confident(paths: Sequence[Sequence[float]]) -> int:
     """The path with the highest mean margin (equation 4). An empty path comes last."""
-    return int(np.argmax([np.mean(margins) if margins else -1.0 for margins in paths]))
+    return int(np.argmax([float(np.mean(margins)) if margins else -1.0 for margins in paths]))
 
 
 def choose(logprobs: NDArray[np.float64], decoding: Decoding, rng: np.random.Generator) -> int:
