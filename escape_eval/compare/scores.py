@@ -32,7 +32,9 @@ def grouped(played: Sequence[Result], by: Sequence[str]) -> dict[str, list[Resul
     """Tasks come in the paper's order, and other groups as a person would sort them."""
     groups = defaultdict(list)
     for result in played:
-        groups[" / ".join(result.tags.get(tag) or UNTAGGED for tag in by)].append(result)
+        name = " / ".join(result.tags.get(tag) or UNTAGGED for tag in by)
+        # Tables keep this name for all groups together.
+        groups["'all'" if name == "all" else name].append(result)
     return {name: groups[name] for name in sorted(groups, key=_group_order)}
 
 
@@ -89,13 +91,13 @@ def grid_table(sheets: Sequence[Sheet], by: Sequence[str], metric: str) -> Table
         groups = grouped(pooled, by)
         # With one group, its column would only repeat "all".
         groups = groups if len(groups) > 1 else {}
-        columns.append(Column(levels, "all", "percent", levels))
+        columns.append(Column(f"{levels}: all", "all", "percent", levels))
         columns += [Column(f"{levels}: {name}", name, "percent", levels) for name in groups]
-        chance[levels] = _chance(pooled)
+        chance[f"{levels}: all"] = _chance(pooled)
         chance |= {f"{levels}: {name}": _chance(results) for name, results in groups.items()}
         for sheet in members:
             row = rows[sheet.names.run]
-            row[levels] = estimate(sheet.finished, metric)
+            row[f"{levels}: all"] = estimate(sheet.finished, metric)
             for name, results in grouped(sheet.finished, by).items() if groups else ():
                 row[f"{levels}: {name}"] = estimate(results, metric)
     listed = list(rows.values())

@@ -1,6 +1,7 @@
 """A table of typed cells, from which every output format is made."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from conformal import Estimate
@@ -59,7 +60,7 @@ class Table:
     stacked: bool = False
     """Intervals go under their values, to keep a wide table narrow."""
 
-    @property
+    @cached_property
     def shown(self) -> list[Column]:
         """The columns that have something to tell a reader."""
 

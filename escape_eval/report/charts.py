@@ -30,7 +30,7 @@ from escape_eval.compare.plots import (
 from escape_eval.compare.sheets import Sheet, estimate
 from escape_eval.compare.table import Table
 from escape_eval.log import Episode
-from escape_eval.report.replay import confidence_of
+from escape_eval.report.calls import confidence_of
 from escape_eval.runs import Run
 from escape_eval.runs.plan import CALIBRATION_FOLDER
 from levels.errors import UserError
@@ -78,7 +78,7 @@ class Reliability:
 
 
 def looks_charts(scores: Table) -> list[Chart]:
-    played = (str(row["levels"]) for row in scores.rows if row["episodes"])
+    played = (str(row["levels"]) for row in scores.rows if row["looks"])
     caption = "Up and to the left is better. Bars are 95% intervals over rooms."
     return [
         _chart(f"Score against looks: {levels}", caption, plot_looks(scores, levels=levels))

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from escape_eval.compare.sheets import Sheet
 from escape_eval.report.album import Album
+from escape_eval.report.calls import Json
 from escape_eval.report.charts import Reliability
-from escape_eval.report.replay import Json, listing, replay
+from escape_eval.report.replay import listing, replay
 from escape_eval.report.scenes import LevelFinder
 
 PER_CHUNK = 20

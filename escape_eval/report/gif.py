@@ -55,7 +55,11 @@ def write_gif(
             zip(views, episode.steps, states, strict=True), 1
         )
     ]
-    frames.append(_frame(views[-1], "Solution", 1, _solution(episode)))
+    solution = level.exit.solution
+    clues = solution.evidence[0] if solution and solution.evidence else ()
+    shows_clue = clues and level.is_single_question
+    last = render(level.view(clues[-1]).picture, _SIDE) if shows_clue else views[-1]
+    frames.append(_frame(last, "Solution", 1, _solution(episode)))
     data, pauses = io.BytesIO(), [_STEP_MS] * total + [_SOLUTION_MS]
     frames[0].save(data, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
     write_output(file, data.getvalue())

@@ -122,7 +122,12 @@ def _setup(record: RunRecord) -> str:
 
 
 def _about(sheet: Sheet) -> dict[str, str]:
-    promise = promise_of(sheet) if has_stop_rule(sheet) else ""
+    summary, promise = sheet.summary, ""
+    if has_stop_rule(sheet):
+        promise = (
+            f"This run: {promise_of(sheet)}. Wrong: {summary.wrong_commits} of {summary.commits} "
+            f"commits, and {summary.forced_errors} of {summary.forced} forced answers."
+        )
     return {"name": sheet.names.run, "levels": sheet.names.levels, "promise": promise}
 
 

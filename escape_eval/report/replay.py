@@ -1,16 +1,12 @@
 """An episode as the data that the page's replay shows."""
 
-import math
-from collections.abc import Sequence
-from typing import Any
-
-from agents.trace import Assessment, Call, Trace
 from escape_env.engine import State
 from escape_eval.compare.sheets import figures_of
 from escape_eval.grading import Grades
 from escape_eval.log import Episode, Step
 from escape_eval.report.album import Album
-from escape_eval.report.scenes import LevelFinder, states_of
+from escape_eval.report.calls import Json, calls_of, confidence_of
+from escape_eval.report.scenes import LevelFinder, events_before, states_of
 from escape_eval.report.words import (
     answer_to,
     clipped,
@@ -21,8 +17,6 @@ from escape_eval.report.words import (
 )
 from levels.errors import LevelError
 from levels.schema import Level, Lock
-
-Json = dict[str, Any]
 
 NO_ROOM = "the report reached its limit for pictures; --pictures-mb raises it"
 
@@ -81,16 +75,6 @@ def replay(
     }
 
 
-def confidence_of(assessment: Assessment) -> tuple[str, float]:
-    """The best measure that the model gave, from 0 to 1."""
-    name = next((n for n in ("probability", "agreement") if n in assessment.scores), "")
-    return name, _from_log_odds(assessment.scores.get(name, -math.inf))
-
-
-def _from_log_odds(score: float) -> float:
-    return (1 + math.tanh(score / 2)) / 2
-
-
 def _view(level: Level, state: State, album: Album, size: int) -> Json:
     view = level.view(state.view)
     shown: Json = {
@@ -110,7 +94,7 @@ def _clues(level: Level, lock: Lock, episode: Episode, album: Album, size: int) 
         return []
     seen = {step.view for step in episode.steps}
     needed = min(lock.solution.evidence, key=lambda views: (len(set(views) - seen), len(views)))
-    events = _before(level, lock)
+    events = events_before(level, lock)
     return [
         {
             "view": name,
@@ -119,22 +103,6 @@ def _clues(level: Level, lock: Lock, episode: Episode, album: Album, size: int) 
         }
         for name in needed or [level.views[0].name]
     ]
-
-
-def _before(level: Level, lock: Lock) -> set[str]:
-    """All events that can happen while a lock stays shut."""
-    needs = {
-        other.name: {*other.needs, *level.view(other.view).needs, *filter(None, [other.item])}
-        for other in level.locks
-        if other.name not in (lock.name, level.exit.name)
-    }
-    for item in level.items:
-        where = level.view(item.view).needs if item.view else ()
-        needs[item.name] = {*item.needs, *where, *(item.parts or ())}
-    events: set[str] = set()
-    while ready := {name for name, wanted in needs.items() if wanted <= events} - events:
-        events |= ready
-    return events
 
 
 def _step(step: Step) -> Json:
@@ -150,64 +118,12 @@ def _step(step: Step) -> Json:
         "p": verdict and verdict.p_value,
         "alpha": verdict and verdict.alpha,
         "notes": [clipped(note) for note in trace.notes],
-        "calls": _calls(trace),
+        "calls": calls_of(trace),
     }
     if trace.assessment:
         measure, confidence = confidence_of(trace.assessment)
         shown["candidate"] = [trace.assessment.candidate, measure, round(confidence, 4)]
     return shown
-
-
-def _calls(trace: Trace) -> list[Json]:
-    """The pooled replies are those of the last call for an answer."""
-    pooled = next((call for call in reversed(trace.calls) if call.purpose == "answer"), None)
-    return [
-        {
-            "purpose": call.purpose,
-            "model": call.model,
-            "context": clipped("\n".join(call.context)),
-            "replies": _replies(call, trace.assessment if call is pooled else None) + _scores(call),
-        }
-        for call in trace.calls
-    ]
-
-
-def _replies(call: Call, assessment: Assessment | None) -> list[Json]:
-    samples = max(1, len(call.replies) // max(1, len(call.prompts)))
-    backing: Sequence[float] = ()
-    if assessment and len(assessment.readings) == len(call.replies):
-        backing = assessment.variant_scores.get(confidence_of(assessment)[0], ())
-    else:
-        assessment = None
-    shown = []
-    for place, reply in enumerate(call.replies):
-        variant = place // samples
-        entry: Json = {
-            "prompt": clipped("".join(call.prompts[variant : variant + 1])),
-            "text": clipped(reply.text.strip()),
-            "thinking": clipped(reply.thinking),
-            "finish": reply.finish,
-        }
-        if assessment:
-            entry["reading"] = assessment.readings[place]
-        if variant < len(backing):
-            entry["support"] = round(_from_log_odds(backing[variant]), 4)
-        shown.append(entry)
-    return shown
-
-
-def _scores(call: Call) -> list[Json]:
-    """A scoring call has no reply, so its continuations' probabilities stand for one."""
-    return [
-        {
-            "prompt": clipped(prompt),
-            "text": "   ".join(
-                f"P({text.strip()}) = {math.exp(min(logprob, 0)):.3g}"
-                for text, logprob in zip(call.continuations, row, strict=False)
-            ),
-        }
-        for prompt, row in zip(call.prompts, call.logprobs, strict=False)
-    ]
 
 
 def _lock(lock: Lock, episode: Episode, grades: Grades | None) -> Json:

@@ -9,7 +9,7 @@ from escape_env.actions import Refused, parse_action
 from escape_eval.log import Episode
 from escape_eval.runs import Run
 from levels.errors import LevelError, UserError
-from levels.schema import Level
+from levels.schema import Level, Lock
 from levels.source import Source
 
 
@@ -101,3 +101,19 @@ def states_of(level: Level, episode: Episode) -> Iterator[engine.State]:
             raise LevelError(f"a logged action is no longer allowed: {refusal}") from refusal
         if step.attempt and step.attempt.lock not in state.events:
             raise LevelError("a logged answer no longer opens its lock")
+
+
+def events_before(level: Level, lock: Lock) -> set[str]:
+    """All events that can happen while a lock stays shut."""
+    needs = {
+        other.name: {*other.needs, *level.view(other.view).needs, *filter(None, [other.item])}
+        for other in level.locks
+        if other.name not in (lock.name, level.exit.name)
+    }
+    for item in level.items:
+        where = level.view(item.view).needs if item.view else ()
+        needs[item.name] = {*item.needs, *where, *(item.parts or ())}
+    events: set[str] = set()
+    while ready := {name for name, wanted in needs.items() if wanted <= events} - events:
+        events |= ready
+    return events

@@ -85,19 +85,23 @@ function stepStage(replay, at) {
   const step = replay.steps[at];
   const [candidate, measure, confidence] = step.candidate ?? [];
   const result = step.invalid ? "caution" : { true: "correct", false: "wrong" }[step.right] ?? "action";
+  const asked = step.calls.length > 0;
+  const deeds = [
+    section("Action", el("div", { class: "call-out action", "data-kind": result },
+      el("pre", {}, step.action), el("small", {}, step.message))),
+    belongings(step, replay),
+  ];
   return [
     el("div", { class: "column" },
       viewFigure(step.picture, [step.view, step.label && ` (${step.label})`], replay.missing),
-      belongings(step, replay),
-      section("Action", el("div", { class: "call-out action", "data-kind": result },
-        el("pre", {}, step.action), el("small", {}, step.message)))),
+      asked && deeds),
     el("div", { class: "column" },
+      !asked && deeds,
       ruleSection(replay, at),
       step.candidate && section("Candidate",
         el("span", { class: "candidate" }, candidate ?? "none could be read"), " ",
         measure && el("small", {}, `${measure} ${confidence.toFixed(3)}`)),
       step.notes.map((note) => el("p", { class: "call-out", "data-kind": "caution" }, note)),
-      step.calls.map((call) => callSection(call, step)),
-      !step.calls.length && el("small", {}, "No model was asked at this step.")),
+      step.calls.map((call) => callSection(call, step))),
   ];
 }

@@ -24,7 +24,7 @@ function solutionStage(replay, episode, index) {
   return [
     el("div", { class: "column" },
       section("Why it stopped", el("p", { class: "call-out stopped", "data-kind": episode.outcome }, replay.stopped,
-        promise && el("small", {}, `This run: ${promise}.`))),
+        promise && el("small", {}, promise))),
       diagnoses.length > 0 && section("Diagnosis",
         diagnoses.map((name) => el("p", {}, chip("caution", spaced(name)), ` ${index.diagnoses[name]}.`))),
       clues.length > 0 && section("Views that settle it", el("div", { class: "clues" }, clues))),
@@ -36,7 +36,7 @@ function heading(replay, episode, index, linkTo) {
   const fact = (name, value) => el("span", {}, `${name} `, el("b", {}, value));
   const others = index.episodes.filter((other) =>
     other.fingerprint && other.fingerprint === episode.fingerprint && other.run !== episode.run);
-  return el("header", { style: "display:block;padding:0" },
+  return el("header", {},
     el("h2", { class: replay.question.length > 160 && "long" }, replay.question || episode.level),
     el("p", { class: "facts" },
       chip(episode.outcome),

@@ -1,0 +1,72 @@
+"""A step's model calls as the data that the replay shows: each prompt beside its reply."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from agents.trace import Assessment, Call, Trace
+from escape_eval.report.words import clipped
+
+Json = dict[str, Any]
+
+
+def confidence_of(assessment: Assessment) -> tuple[str, float]:
+    """The best measure that the model gave, from 0 to 1."""
+    name = next((n for n in ("probability", "agreement") if n in assessment.scores), "")
+    return name, _from_log_odds(assessment.scores.get(name, -math.inf))
+
+
+def _from_log_odds(score: float) -> float:
+    return (1 + math.tanh(score / 2)) / 2
+
+
+def calls_of(trace: Trace) -> list[Json]:
+    """The pooled replies are those of the last call for an answer."""
+    pooled = next((call for call in reversed(trace.calls) if call.purpose == "answer"), None)
+    return [
+        {
+            "purpose": call.purpose,
+            "model": call.model,
+            "context": clipped("\n".join(call.context)),
+            "replies": _replies(call, trace.assessment if call is pooled else None) + _scores(call),
+        }
+        for call in trace.calls
+    ]
+
+
+def _replies(call: Call, assessment: Assessment | None) -> list[Json]:
+    samples = max(1, len(call.replies) // max(1, len(call.prompts)))
+    backing: Sequence[float] = ()
+    if assessment and len(assessment.readings) == len(call.replies):
+        backing = assessment.variant_scores.get(confidence_of(assessment)[0], ())
+    else:
+        assessment = None
+    shown = []
+    for place, reply in enumerate(call.replies):
+        variant = place // samples
+        entry: Json = {
+            "prompt": clipped("".join(call.prompts[variant : variant + 1])),
+            "text": clipped(reply.text.strip()),
+            "thinking": clipped(reply.thinking),
+            "finish": reply.finish,
+        }
+        if assessment:
+            entry["reading"] = assessment.readings[place]
+        if variant < len(backing):
+            entry["support"] = round(_from_log_odds(backing[variant]), 4)
+        shown.append(entry)
+    return shown
+
+
+def _scores(call: Call) -> list[Json]:
+    """A scoring call has no reply, so its continuations' probabilities stand for one."""
+    return [
+        {
+            "prompt": clipped(prompt),
+            "text": "   ".join(
+                f"P({text.strip()}) = {math.exp(min(logprob, 0)):.3g}"
+                for text, logprob in zip(call.continuations, row, strict=False)
+            ),
+        }
+        for prompt, row in zip(call.prompts, call.logprobs, strict=False)
+    ]
