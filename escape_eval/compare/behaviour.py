@@ -33,7 +33,7 @@ def stop_table(sheets: Sequence[Sheet]) -> Table:
         row: Row = {
             "bound": promise_of(sheet).partition(",")[0] if holds else "not guaranteed",
             "promise": promise_of(sheet),
-            "alpha": promise and promise.alpha,
+            "alpha": promise.alpha if promise else None,
             "calibration_rooms": promise.rooms if promise else None,
             "wrong_commits": estimate(sheet.finished, "wrong_commit"),
             "wrong_given_commit": estimate(commits, "wrong_commit"),

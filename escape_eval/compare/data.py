@@ -30,7 +30,8 @@ def to_csv(tables: Sequence[Table]) -> str:
     keys = list(dict.fromkeys(key for row in rows for key in row))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    for cells in (keys, *([row.get(key) for key in keys] for row in rows)):
+    writer.writerow(map(_inert, keys))
+    for cells in ([row.get(key) for key in keys] for row in rows):
         writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in cells])
     return text.getvalue().removesuffix("\n")
 

@@ -8,7 +8,7 @@ from escape_eval.cli.terminal import one_line
 from escape_eval.compare import data, latex, plain
 from escape_eval.compare.comparison import Comparison
 from escape_eval.compare.scores import INTERVALS
-from escape_eval.compare.table import Table, point
+from escape_eval.compare.table import Row, Table, point
 from levels.errors import UserError
 
 # Each format, and the suffix of its files.
@@ -49,7 +49,7 @@ def render(
 
 
 def _without_intervals(table: Table) -> Table:
-    rows = [
+    rows: list[Row] = [
         {key: point(value) if isinstance(value, Estimate) else value for key, value in row.items()}
         for row in table.rows
     ]

@@ -32,8 +32,8 @@ def escape(text: str) -> str:
 
 
 def _character(character: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", character)
-    accented = ord(character) < 0x180 and base.isascii() and marks and marks[0] in _ACCENTS
+    parts = unicodedata.normalize("NFD", character)
+    accented = ord(character) < 0x180 and parts[0].isascii() and parts[-1] in _ACCENTS
     if character.isascii() or accented or character in _LETTERS:
         return _SPECIAL.get(character, character)
     return f"(U+{ord(character):04X})"

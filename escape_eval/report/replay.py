@@ -1,5 +1,7 @@
 """An episode as the data that the page's replay shows."""
 
+from collections.abc import Sequence
+
 from escape_env.engine import State
 from escape_eval.compare.sheets import figures_of
 from escape_eval.grading import Grades
@@ -16,6 +18,7 @@ from escape_eval.report.words import (
     why_it_stopped,
 )
 from levels.errors import LevelError
+from levels.question import KeyStep
 from levels.schema import Level, Lock
 
 NO_ROOM = "the report reached its limit for pictures; --pictures-mb raises it"
@@ -128,7 +131,7 @@ def _step(step: Step) -> Json:
 
 def _lock(lock: Lock, episode: Episode, grades: Grades | None) -> Json:
     paths = lock.solution.paths if lock.solution else ()
-    marked = grades.key_steps(episode, lock.name) if grades else []
+    marked: Sequence[tuple[KeyStep, str]] = grades.key_steps(episode, lock.name) if grades else []
     steps = marked or [(step, "") for path in paths[:1] for step in path]
     return {
         "name": lock.name,
