@@ -16,6 +16,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("compare", "compare", "Tables of runs, with intervals and paired tests."),
     ("grade", "grade", "Grade the reasoning in a run's replies."),
     ("report", "report", "Write an HTML report with replays, or a GIF."),
+    ("play", "play", "Play in a browser, for a human baseline."),
     ("levels", "levels", "Export, draw and check levels."),
     ("calibrate", "calibrate", "Record rooms for a stop rule."),
     ("audit", "audit", "Check stop rules on recorded rooms."),

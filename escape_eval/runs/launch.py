@@ -67,7 +67,7 @@ def rehearse(config: RunConfig, folder: Path, resources: Resources) -> None:
     plan = _prepare(config, resources)
     earlier_record(folder, plan.record)
     if not plan.must_calibrate:
-        take_stock(folder, plan)
+        take_stock(folder, plan.levels, plan.indices)
 
 
 def _prepare(config: RunConfig, resources: Resources) -> Plan:
@@ -86,7 +86,7 @@ def _play(
     on_episode: Listener | None,
     progress: bool,
 ) -> Summary:
-    tally, waiting = take_stock(folder, plan)
+    tally, waiting = take_stock(folder, plan.levels, plan.indices)
     record = plan.record
     if not waiting:
         return _wrap_up(folder, record)

@@ -18,7 +18,7 @@ from escape_eval.runs.journal import read_episodes
 from escape_eval.runs.player import build_agent
 from escape_eval.runs.record import RunRecord, describe_levels, differences
 from escape_eval.runs.resources import Resources
-from escape_eval.runs.storage import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, load
+from escape_eval.runs.storage import GRID_FILE, LOG_FILE, PLAYING_FILE, RUN_FILE, SUMMARY_FILE, load
 from escape_eval.runs.summary import Tally
 from levels.errors import LevelError, UserError, explain
 from levels.schema import Level
@@ -57,7 +57,7 @@ def make_plan(config: RunConfig, resources: Resources) -> Plan:
     check_options(config)
     levels = config.open_levels()
     indices = config.planned(levels)
-    _check_levels(config, levels, indices)
+    check_levels(config, levels, indices, agent_class(config.agent).plays_rooms)
     agent = build_agent(config, resources.backend, levels=levels)
     options = agent.options.model_dump(mode="json", exclude_defaults=True)
     record = RunRecord(
@@ -88,10 +88,11 @@ def check_options(config: RunConfig) -> None:
         Prompts(options.prompts)
 
 
-def _check_levels(config: RunConfig, levels: Sequence[Level], indices: Sequence[int]) -> None:
+def check_levels(
+    config: RunConfig, levels: Sequence[Level], indices: Sequence[int], plays_rooms: bool
+) -> None:
     # A suite's levels are all of one sort, but a user's own can be mixed, or broken.
     checked = indices[:1] if config.source.suite else indices
-    plays_rooms = agent_class(config.agent).plays_rooms
     broken: list[str] = []
     for index in checked:
         try:
@@ -112,7 +113,7 @@ def _check_levels(config: RunConfig, levels: Sequence[Level], indices: Sequence[
 
 
 def has_episodes(folder: Path) -> bool:
-    logs = (folder / LOG_FILE, folder / CALIBRATION_FOLDER / LOG_FILE)
+    logs = (folder / LOG_FILE, folder / CALIBRATION_FOLDER / LOG_FILE, folder / PLAYING_FILE)
     return any(log.exists() and log.stat().st_size for log in logs)
 
 
@@ -138,18 +139,20 @@ def earlier_record(folder: Path, record: RunRecord) -> RunRecord | None:
     return earlier
 
 
-def take_stock(folder: Path, plan: Plan) -> tuple[Tally, list[int]]:
+def take_stock(
+    folder: Path, levels: Sequence[Level], indices: Sequence[int]
+) -> tuple[Tally, list[int]]:
     """The totals of the finished episodes, and the levels that are still to be played."""
-    tally, waiting = Tally(), dict.fromkeys(plan.indices)
+    tally, waiting = Tally(), dict.fromkeys(indices)
     for episode in read_episodes(folder / LOG_FILE):
         if episode.error is not None:
             continue
         if episode.index not in waiting:
             raise UserError(
                 f"{folder} already holds {episode.level}, which is not among the "
-                f"{len(plan.indices)} asked for; ask for more episodes, or choose another folder"
+                f"{len(indices)} asked for; ask for more episodes, or choose another folder"
             )
-        if plan.levels[episode.index].fingerprint() != episode.fingerprint:
+        if levels[episode.index].fingerprint() != episode.fingerprint:
             raise UserError(
                 f"{folder} holds a run on other levels ({episode.level} has changed or moved in "
                 "the order); choose another folder"

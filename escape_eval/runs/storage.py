@@ -20,6 +20,8 @@ RUN_FILE, LOG_FILE, SUMMARY_FILE, GRID_FILE = (
     "summary.json",
     "grid.json",
 )
+# The room that a person is in the middle of.
+PLAYING_FILE = "playing.json"
 
 
 @contextmanager

@@ -70,7 +70,7 @@ def _name_cells(cells: Sequence[RunConfig]) -> dict[str, RunConfig]:
             settings = sorted(spec.identity().items())
             parts.append(spec.name + (f"-{_digest(repr(settings))}" if len(settings) > 1 else ""))
         parts.append(cell.source.suite or Path(cell.source.path or "").resolve().name)
-        name = "__".join(map(_slug, parts))
+        name = "__".join(map(slug, parts))
         if name.casefold() in taken:
             raise UserError(
                 f"two cells would share the folder {name}; give their agents different labels, "
@@ -81,11 +81,11 @@ def _name_cells(cells: Sequence[RunConfig]) -> dict[str, RunConfig]:
     return named
 
 
-def _slug(text: str) -> str:
-    slug = re.sub(r"[^\w.=+-]+", "-", text, flags=re.ASCII).strip(".=+-")
-    if slug and len(slug) <= _LONGEST_PART and text.isascii():
-        return slug
-    return f"{slug[:_LONGEST_PART]}-{_digest(text)}".lstrip("-")
+def slug(text: str) -> str:
+    safe = re.sub(r"[^\w.=+-]+", "-", text, flags=re.ASCII).strip(".=+-")
+    if safe and len(safe) <= _LONGEST_PART and text.isascii():
+        return safe
+    return f"{safe[:_LONGEST_PART]}-{_digest(text)}".lstrip("-")
 
 
 def _digest(text: str) -> str:

@@ -1,0 +1,77 @@
+import { byId, count, el, focusKey, put } from "./dom.js";
+import { lockPanel } from "./locks.js";
+import { endPanel, lobby } from "./screens.js";
+import { back, drawStage, leaf } from "./stage.js";
+import { act, change, connect, game, playing, room, ui } from "./store.js";
+
+const FEW_STEPS = 3;
+let wasPlaying = null;
+
+game.redraw = () => {
+  const { run, ending } = game.state;
+  const focused = document.activeElement;
+  put(byId("progress"), room() && `Room ${run.number} of ${run.planned}`);
+  byId("steps").hidden = byId("give-up").hidden = !playing();
+  byId("room").hidden = !room();
+  byId("lobby").hidden = Boolean(room());
+  put(byId("lobby"), !room() && lobby());
+  put(byId("panel"), room() && (ending ? endPanel() : lockPanel()));
+  if (room()) {
+    const { steps_left: left, journal } = room();
+    put(byId("steps"), `${count(left, "step")} left`).dataset.kind = left > FEW_STEPS ? "" : "wrong";
+    const lines = journal.map((entry) => el("li", { "data-kind": entry.kind }, entry.text));
+    put(byId("journal"), lines.reverse());
+    drawStage();
+  }
+  if (!playing() && wasPlaying !== false) {
+    // The question was about a room that is over, perhaps through another tab.
+    byId("confirm").close();
+    focusKey("heading");
+  } else if (!focused.isConnected && !focusKey(focused.dataset.key ?? "")) {
+    if (playing()) byId("stage").focus();
+    else focusKey("heading");
+  }
+  wasPlaying = playing();
+};
+
+function shortcut(event) {
+  // A key held down would run on into whatever gets the focus next.
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (document.querySelector("dialog[open]") || !game.state?.room) return;
+  const typing = event.target.matches("textarea, input:not([type=radio])");
+  const choosing = event.target.matches("[type=radio]");
+  const keys = {
+    Escape: () => (typing ? byId("stage").focus() : ui.held ? change({ held: null }) : back()),
+    ArrowLeft: !typing && !choosing && (() => leaf(-1)),
+    ArrowRight: !typing && !choosing && (() => leaf(1)),
+    "/": !typing && (() => document.querySelector("[data-answer]")?.focus()),
+    "?": !typing && (() => byId("guide").showModal()),
+  };
+  if (!keys[event.key]) return;
+  event.preventDefault();
+  keys[event.key]();
+}
+
+// The first click redraws the page, so the second would land on something else.
+function ignoreDoubleClick(event) {
+  if (event.detail < 2 || event.target.closest(".key, .choices")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+addEventListener("keydown", shortcut);
+addEventListener("click", ignoreDoubleClick, true);
+byId("help").onclick = () => byId("guide").showModal();
+byId("close-guide").onclick = () => byId("guide").close();
+let askedAbout = null;
+byId("give-up").onclick = () => {
+  askedAbout = room().key;
+  byId("confirm").showModal();
+};
+byId("stay").onclick = () => byId("confirm").close();
+byId("leave").onclick = () => {
+  byId("confirm").close();
+  if (playing() && room().key === askedAbout) act("abstain");
+};
+connect();

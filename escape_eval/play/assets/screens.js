@@ -1,0 +1,60 @@
+// What is shown before a room, after it, and when the run is over.
+import { button, byId, count, el } from "./dom.js";
+import { game, next, room } from "./store.js";
+
+const HEADINGS = {
+  correct: "Correct",
+  wrong: "Not right",
+  unparsed: "No answer could be read",
+  abstained: "You gave up",
+  timeout: "Out of steps",
+};
+const WHOLE_ROOM = { correct: "You escaped!", wrong: "Locked in", unparsed: "Locked in" };
+
+const heading = (id, text) => el("h2", { id, tabindex: -1, "data-key": "heading" }, text);
+const onward = (text) => button("next", next, { class: "primary" }, text);
+const nextWords = () => (game.state.run.left ? "Next room" : "Finish");
+const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+export function endPanel() {
+  const { outcome, score, solution, level, steps, shortest, hints, seconds } = game.state.ending;
+  const { whole } = room();
+  const facts = [
+    ["Steps", shortest ? `${steps} (shortest: ${shortest})` : steps],
+    ["Time", clock(seconds)],
+    game.state.hints && ["Hints", hints],
+    !whole && ["Score", +score.toFixed(2)],
+    solution && [whole ? "Exit's code" : "Solution", solution],
+    ["Level", level],
+  ];
+  const rows = facts.filter(Boolean).map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]);
+  return el(
+    "div",
+    { class: "ending", "data-kind": outcome === "correct" ? "opened" : "wrong" },
+    heading("panel-title", (whole && WHOLE_ROOM[outcome]) || HEADINGS[outcome]),
+    !whole && el("p", { class: "asked note" }, room().goal),
+    el("dl", {}, rows),
+    onward(nextWords()),
+  );
+}
+
+export function lobby() {
+  const { run, ending } = game.state;
+  const tally = `${run.correct} of ${count(run.finished, "room")} solved`;
+  if (ending) {
+    const cause = "The terminal names the cause. It counts in no score, and comes again when the run is resumed.";
+    return [heading(null, "This room cannot be shown"), el("p", {}, cause), onward(nextWords())];
+  }
+  if (!run.left) {
+    const advice = "Everything is saved. Close this page, and press Ctrl-C in the terminal.";
+    return [heading(null, "That was the last room"), el("p", { class: "tally" }, tally), el("p", {}, advice)];
+  }
+  const rules = byId("rules").cloneNode(true);
+  rules.removeAttribute("id");
+  return [
+    heading(null, run.finished ? "Welcome back" : "Can you get out?"),
+    el("p", { class: "tally" }, run.finished > 0 && `${tally}, `, `${count(run.left, "room")} to play`),
+    rules,
+    onward(run.finished ? "Continue" : "Start"),
+  ];
+}

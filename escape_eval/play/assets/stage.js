@@ -1,0 +1,132 @@
+// The picture, its hotspots, the list of scenes and the inventory.
+import { button, byId, chip, el, focusKey, picture, put, speak } from "./dom.js";
+import { act, change, playing, recall, room, scene, title, ui } from "./store.js";
+
+const SLOTS = 5;
+const main = () => room().scenes[0];
+const costs = (place) => playing() && place.unseen;
+const status = (place) => (!place.picture ? "not seen" : place.unseen ? "changed" : "seen");
+const spoken = (place) => `${title(place)}, ${status(place)}${costs(place) ? ", costs a step" : ""}`;
+const icon = (item) =>
+  item.icon ? picture(item.icon) : el("i", { "aria-hidden": "true" }, [...item.name][0]);
+
+async function visit(place) {
+  if (costs(place)) await act("inspect", place.name);
+  else if (place.picture) recall(place.name);
+}
+
+export function back() {
+  const from = ui.looking;
+  if (from === main().name) return;
+  recall(main().name);
+  focusKey(`spot ${from}`) || focusKey(`scene ${from}`);
+}
+
+export function leaf(by) {
+  const seen = room().scenes.filter((place) => place.picture);
+  const at = seen.findIndex((place) => place.name === ui.looking);
+  recall(seen.at((at + by) % seen.length).name);
+}
+
+export function drawStage() {
+  const place = scene(ui.looking);
+  put(byId("scenes"), room().scenes.map(tile));
+  put(
+    byId("stage-bar"),
+    place !== main() && button("back", back, { "aria-label": "Back to the room" }, "← Back"),
+    el("h2", { id: "caption" }, place.label, " ", el("small", {}, place.name)),
+    lookAgain(place),
+  );
+  const image = byId("picture");
+  const source = `/pictures/${place.picture}`;
+  if (image.getAttribute("src") !== source) image.src = source;
+  image.alt = `Picture of ${title(place)}`;
+  put(byId("spots"), place === main() && hotspots(), itemTarget(place));
+  const last = room().journal.at(-1);
+  put(byId("message"), last?.text ?? "You enter the room.").dataset.kind = last?.kind ?? "";
+  put(byId("pickups"), playing() && place.items.map((item) => pickup(place, item)));
+  drawInventory();
+}
+
+function tile(place) {
+  const attributes = {
+    "aria-label": spoken(place),
+    "aria-current": place.name === ui.looking && "true",
+    "data-status": status(place),
+    disabled: !playing() && !place.picture && "",
+  };
+  const face = place.picture ? picture(place.picture) : el("i", {}, "?");
+  const words = el("span", {}, place.label || place.name, place.label && el("small", {}, place.name));
+  return el("li", {}, button(`scene ${place.name}`, () => visit(place), attributes, face, words));
+}
+
+function lookAgain(place) {
+  if (!playing() || place.name === room().view) return null;
+  if (!place.unseen && !room().whole) return chip("", "from memory");
+  const words = place.unseen ? "It has changed. Look again" : "From memory. Go there";
+  const attributes = { class: "quiet", "data-kind": place.unseen && "hint" };
+  return button("again", () => act("inspect", place.name), attributes, `${words} (1 step)`);
+}
+
+function hotspots() {
+  const area = ({ hotspot: [left, top, right, bottom] }) => (right - left) * (bottom - top);
+  const places = room().scenes.filter((each) => each.hotspot && (playing() || each.picture));
+  // Tab goes from left to right, and a small object stays clickable in front of a large one.
+  places.sort((a, b) => a.hotspot[0] - b.hotspot[0] || a.hotspot[1] - b.hotspot[1]);
+  return places.map((place) => {
+    const [left, top, right, bottom] = place.hotspot;
+    const attributes = { class: "spot", "aria-label": spoken(place), "data-status": status(place) };
+    const name = el("span", {}, title(place));
+    const spot = button(`spot ${place.name}`, () => visit(place), attributes, name);
+    spot.style.inset = [top, 1 - right, 1 - bottom, left].map((at) => `${at * 100}%`).join(" ");
+    spot.style.zIndex = places.filter((other) => area(other) >= area(place)).length;
+    return spot;
+  });
+}
+
+function itemTarget(place) {
+  const locks = room().locks.filter((lock) => lock.view === place.name && !lock.question);
+  const lock = locks.find((each) => each.name === ui.lock) ?? locks[0];
+  if (!playing() || !ui.held || !lock) return null;
+  const words = el("span", {}, `Use the ${ui.held} on the ${lock.name}`);
+  return button("target", () => use(ui.held, lock.name), { class: "target" }, words);
+}
+
+export const use = (item, lock) => act("use", item, lock, () => (ui.held = null));
+
+function pickup(place, item) {
+  const away = place.name !== room().view;
+  const take = async () => {
+    if (away && !(await act("inspect", place.name))) return;
+    if (playing()) await act("take", item.name);
+  };
+  const words = `Take ${item.name}${away ? " (2 steps)" : ""}`;
+  return button(`take ${item.name}`, take, { class: "pickup" }, icon(item), words);
+}
+
+function drawInventory() {
+  byId("bag").hidden = !room().whole;
+  const items = room().inventory;
+  const free = Math.max(0, SLOTS - items.length);
+  const empty = Array.from({ length: free }, () => el("li", { "aria-hidden": "true" }));
+  put(byId("inventory"), items.map(slot), empty);
+  const advice = ui.held ? "Now pick another item, or a lock." : "Pick an item to use or combine.";
+  put(byId("bag-advice"), items.length ? advice : "Nothing yet.");
+}
+
+function slot(item) {
+  const partner = ui.held !== item.name && ui.held;
+  const click = () => {
+    if (partner) return act("combine", partner, item.name, () => (ui.held = null));
+    change({ held: ui.held ? null : item.name });
+    speak(ui.held ? `Holding the ${ui.held}. Pick another item to combine them.` : "Put back.");
+  };
+  const attributes = {
+    title: item.name,
+    "aria-label": partner ? `Combine ${partner} with ${item.name}` : item.name,
+    "aria-pressed": String(ui.held === item.name),
+    disabled: !playing() && "",
+  };
+  const name = el("span", {}, item.name);
+  return el("li", {}, button(`item ${item.name}`, click, attributes, icon(item), name));
+}

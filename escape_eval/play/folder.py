@@ -1,0 +1,124 @@
+"""A person's run folder: an ordinary run, plus the room in progress."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from escape_eval.log import Episode
+from escape_eval.runs import Run, RunConfig, RunRecord
+from escape_eval.runs.journal import appending, read_episodes, tidy
+from escape_eval.runs.plan import check_levels, earlier_record, take_stock
+from escape_eval.runs.record import Launch, describe_levels, installed_versions
+from escape_eval.runs.storage import (
+    LOG_FILE,
+    PLAYING_FILE,
+    RUN_FILE,
+    SUMMARY_FILE,
+    check_writable,
+    load,
+    locked,
+    save,
+)
+from levels.errors import UserError
+from levels.frozen import Frozen
+
+AGENT = "human"
+
+
+class Playing(Frozen):
+    """`playing.json`. The environment has no chance in it, so the actions restore the room."""
+
+    version: Literal[1]
+    index: int
+    fingerprint: str
+    actions: tuple[str, ...] = ()
+    seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
+
+
+class Folder:
+    """Make one with `opened`."""
+
+    def __init__(self, config: RunConfig, path: Path) -> None:
+        self.config, self.path = config, path
+        self.levels = config.open_levels()
+        self._indices = config.planned(self.levels)
+        check_levels(config, self.levels, self._indices, plays_rooms=True)
+        self._record = RunRecord(
+            version=1,
+            config=config,
+            planned=len(self._indices),
+            # As a part of the run's identity, the name keeps one person out of another's run.
+            agent={"player": config.agent_label},
+            levels=describe_levels(self.levels),
+        )
+        self._launch, self._started = Launch(versions=installed_versions()), time.monotonic()
+
+    @classmethod
+    @contextmanager
+    def opened(cls, config: RunConfig, path: Path) -> Iterator["Folder"]:
+        check_writable(path)
+        folder = cls(config, path)
+        with locked(path):
+            folder._resume()
+            folder._write_up()
+            try:
+                yield folder
+            finally:
+                folder._write_up(seconds=round(time.monotonic() - folder._started, 3))
+
+    def keep(self, playing: Playing) -> None:
+        save(self.path / PLAYING_FILE, playing)
+
+    def log(self, episode: Episode) -> None:
+        """Safe to repeat after a failure: a level's last line is the one that counts."""
+        log = self.path / LOG_FILE
+        tidy(log)
+        with appending(log) as append:
+            append(episode)
+        self._write_up(episodes=self._launch.episodes + 1)
+        (self.path / PLAYING_FILE).unlink(missing_ok=True)
+        self.waiting.remove(episode.index)
+
+    def _resume(self) -> None:
+        earlier = earlier_record(self.path, self._record)
+        self._earlier = earlier.launches if earlier else ()
+        _, self.waiting = take_stock(self.path, self.levels, self._indices)
+        self.playing = self._left_off()
+        if self.playing:
+            self.waiting.remove(self.playing.index)
+            self.waiting.insert(0, self.playing.index)
+
+    def _left_off(self) -> Playing | None:
+        file = self.path / PLAYING_FILE
+        if not file.exists():
+            return None
+        playing = load(Playing, file)
+        logged = read_episodes(self.path / LOG_FILE)
+        if any(episode.index == playing.index and episode.outcome for episode in logged):
+            # The process died between logging the episode and removing this file.
+            file.unlink()
+            return None
+        if playing.index not in self.waiting:
+            raise UserError(
+                f"{self.path} has a room in progress that is not among the {len(self._indices)} "
+                "asked for; ask for more episodes, or choose another folder"
+            )
+        if self.levels[playing.index].fingerprint() != playing.fingerprint:
+            raise UserError(
+                f"the room in progress in {self.path} has changed or moved in the order; "
+                f"delete {file} to start it again"
+            )
+        return playing
+
+    def _write_up(self, **changes: float) -> None:
+        launch = self._launch.model_copy(update=changes)
+        record = self._record.model_copy(update={"launches": (*self._earlier, launch)})
+        save(self.path / RUN_FILE, record)
+        tidy(self.path / LOG_FILE)
+        self.summary = Run(self.path, record).summary()
+        save(self.path / SUMMARY_FILE, self.summary)
+        self._launch = launch

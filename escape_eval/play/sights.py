@@ -1,0 +1,70 @@
+"""The pictures that a player has been shown. No other can be asked for."""
+
+import hashlib
+import io
+from typing import Any
+
+from PIL import Image
+
+from escape_env.env import Info, Observation
+from levels.picture import render
+from levels.schema import Box, Level
+
+ICON_SIZE = 96
+
+
+class Sights:
+    """Each view as it was last observed, as an agent has it in its context."""
+
+    def __init__(self, level: Level) -> None:
+        self._level = level
+        self.files: dict[str, bytes] = {}
+        self._views: dict[str, dict[str, Any]] = {}
+        self._icons: dict[str, str] = {}
+        self._shape: tuple[int, int] | None = None
+
+    def note(self, obs: Observation, info: Info) -> None:
+        image = Image.fromarray(obs["image"])
+        self._views[info["view"]] = {"picture": self._keep(image), "items": info["items"]}
+        for item in self._level.items:
+            known = item.name in (*info["items"], *info["inventory"])
+            if known and item.icon and item.name not in self._icons:
+                self._icons[item.name] = self._keep(render(item.icon, ICON_SIZE))
+        if self._shape is None and any(view.hotspot for view in self._level.views):
+            self._shape = self._level.views[0].picture.draw(image.width).size
+
+    def scenes(self, info: Info) -> list[dict[str, Any]]:
+        scenes = []
+        for name, label in zip(info["scenes"], info["labels"], strict=True):
+            seen = self._views.get(name, {"picture": None, "items": ()})
+            scenes.append(
+                {
+                    "name": name,
+                    "label": label,
+                    "hotspot": self._letterboxed(self._level.view(name).hotspot),
+                    "picture": seen["picture"],
+                    "unseen": name in info["unseen"],
+                    "items": [self.item(item) for item in seen["items"]],
+                }
+            )
+        return scenes
+
+    def item(self, name: str) -> dict[str, str | None]:
+        return {"name": name, "icon": self._icons.get(name)}
+
+    def _letterboxed(self, box: Box | None) -> list[float] | None:
+        """From fractions of the picture to fractions of the square that it is fitted into."""
+        if box is None or self._shape is None:
+            return None
+        shares = [side / max(self._shape) for side in self._shape] * 2
+        return [round(0.5 + (at - 0.5) * share, 4) for at, share in zip(box, shares, strict=True)]
+
+    def _keep(self, image: Image.Image) -> str:
+        # A name made from the pixels says nothing that they do not.
+        key = hashlib.sha256(image.tobytes()).hexdigest()[:32]
+        if key not in self.files:
+            file = io.BytesIO()
+            # A copy of the pixels alone: a user's file can carry notes and a colour profile.
+            Image.frombytes("RGB", image.size, image.tobytes()).save(file, "PNG", compress_level=1)
+            self.files[key] = file.getvalue()
+        return key
