@@ -40,6 +40,8 @@ class Offer(Generic[T]):
     draw: Callable[[T], Figure]
     pose: Callable[[T], Stem | None]
     """A random question that this option answers, or None to be asked again."""
+    may_fail: bool = False
+    """Whether an option can be left with no question that rules out the others."""
 
 
 def figure(marks: Iterable[Mark], detail: str = "", /, **facts: object) -> Figure:

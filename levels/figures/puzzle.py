@@ -4,16 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import TypeVar
 
 from levels.errors import LevelError
 from levels.figures.catalogue import TASK_TYPES, TaskType, task_type
-from levels.figures.draft import Figure
+from levels.figures.draft import Figure, Offer, Stem
 from levels.figures.pictures import SheetPicture
 from levels.figures.sheet import INSTRUCTIONS, Sheet
 from levels.figures.verify import defensible
 from levels.question import Fact, KeyStep, Question, Solution
 
-_MOST_STEMS = 2000
+T = TypeVar("T")
+
+_MOST_OFFERS, _MOST_STEMS = 10, 500
 
 
 @dataclass(frozen=True)
@@ -83,29 +86,41 @@ def right_options(picture: SheetPicture) -> tuple[str, ...]:
 
 
 def compose(kind: TaskType, rng: Random, answer: int) -> FigurePuzzle:
-    """Draw the options, then a question whose right option stands at `answer`.
-
-    The options are never drawn again, since that would tie them to the answer. A question is, if
-    by accident it also supports another option. One whose key is simply wrong is left for the
-    checks to find.
-    """
-    offer = kind.make(rng)
-    states = rng.sample(offer.options, kind.options)
-    options = [offer.draw(state) for state in states]
-    for _ in range(_MOST_STEMS):
-        if (stem := offer.pose(states[answer])) is None:
-            continue
-        sheet = Sheet(
-            ask=offer.ask,
-            panels=tuple(figure.marks for figure in stem.figures),
-            options=tuple(figure.marks for figure in options),
-        )
-        if len(defensible(sheet)) <= 1:
+    """Draw the options, then a question whose right option stands at `answer`."""
+    for _ in range(_MOST_OFFERS):
+        offer = kind.make(rng)
+        states = rng.sample(offer.options, kind.options)
+        options = [offer.draw(state) for state in states]
+        # Dropping options because one answer has no question would tie them to the answer. Where
+        # that can happen, they are kept only if every answer has one.
+        places = range(kind.options) if offer.may_fail else [answer]
+        stems = {place: _stem(offer, states[place], options) for place in places}
+        if (stem := stems[answer]) and all(stems.values()):
+            sheet = _sheet(offer, stem, options)
             names = (*sheet.panel_names, *sheet.option_names)
             shown = tuple(map(_sight, names, (*stem.figures, *options)))
             letter, rules = sheet.letters[answer], tuple(map(_conclusion, stem.rules))
             return FigurePuzzle(kind.name, kind.dimension, sheet, letter, rules, shown)
     raise LevelError(f"{kind.name}: found no question with one right option")
+
+
+def _stem(offer: Offer[T], right: T, options: Sequence[Figure]) -> Stem | None:
+    """A question that does not support two options by accident.
+
+    One whose key is simply wrong is left for the checks to find.
+    """
+    for _ in range(_MOST_STEMS):
+        if (stem := offer.pose(right)) and len(defensible(_sheet(offer, stem, options))) <= 1:
+            return stem
+    return None
+
+
+def _sheet(offer: Offer[T], stem: Stem, options: Sequence[Figure]) -> Sheet:
+    return Sheet(
+        ask=offer.ask,
+        panels=tuple(figure.marks for figure in stem.figures),
+        options=tuple(figure.marks for figure in options),
+    )
 
 
 def _sight(name: str, figure: Figure) -> KeyStep:

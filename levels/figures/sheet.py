@@ -15,7 +15,7 @@ INSTRUCTIONS: dict[Ask, str] = {
     "sequence": "Panels 1 to 5 follow a rule. Which option comes next?",
     "matrix": "The panels form a 3 by 3 grid that follows a rule. Which option fills the last "
     "place?",
-    "set": "Panels 1 to 6 have something in common. Which option has it too?",
+    "set": "Panels 1 to 6 have one or more things in common. Which option has all of them?",
     "cube": "The net is folded into a cube, with its symbols outside. Which option can be that "
     "cube?",
     "piece": "The block is a solid 3 by 3 by 3 cube with one piece taken out. Which option, "

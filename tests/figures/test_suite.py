@@ -13,7 +13,7 @@ from levels.figures import TASK_TYPES
 from levels.figures.checks import displayed
 from levels.suite import SPLITS
 
-FINGERPRINT = "200e15ed08c102c89f4a"
+FINGERPRINT = "6f848dfab83c1c134aff"
 THUMBNAILS = Path(__file__).with_name("figures-1.png")
 FORMATS = ("integrated", "separated")
 

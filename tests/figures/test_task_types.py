@@ -1,5 +1,6 @@
 """Every task type: fair, true to its facts, and blind to its own answer."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -51,6 +52,18 @@ def test_the_same_options_serve_every_answer(name):
         assert len({puzzle.sheet.options for puzzle in puzzles}) == 1
         found = [right_options(puzzle.picture) for puzzle in puzzles]
         assert found == [(letter,) for letter in puzzles[0].sheet.letters]
+
+
+def test_options_are_dropped_for_every_answer_if_one_has_no_question():
+    def make(rng):
+        offer = TASK_TYPES["elements"].make(rng)
+        # Half of the offers, those that hold 9, can never make it the answer.
+        return replace(offer, pose=lambda n: None if n == 9 else offer.pose(n), may_fail=True)
+
+    kind = TASK_TYPES["elements"]._replace(make=make)
+    for seed in range(4):
+        (options,) = {compose(kind, Random(seed), place).sheet.options for place in range(4)}
+        assert sorted(map(len, options)) == [1, 2, 3, 4]
 
 
 def test_counts_in_the_facts_are_those_of_the_drawing():

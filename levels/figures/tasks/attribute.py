@@ -1,10 +1,12 @@
 """Figures that differ in everything but a property: symmetry, closure, curvature."""
 
+import math
 from random import Random
 from typing import Any
 
 from levels.figures.draft import Figure, Offer, Stem, crossed, figure, leading_to, sharing, turning
 from levels.figures.geometry import (
+    CENTRE,
     Point,
     angle_between,
     mirror,
@@ -40,12 +42,14 @@ def symmetry(rng: Random) -> Offer[Any]:
 def open_closed(rng: Random) -> Offer[Any]:
     """An outer and an inner outline are each open or closed."""
 
-    def ring(state: str, radius: float) -> Mark:
-        corners = regular(rng.randint(4, 6), radius, rng.randrange(0, 360, 15))
+    def ring(state: str, count: int, radius: float) -> Mark:
+        corners = regular(count, radius, rng.randrange(0, 360, 15))
         return polygon(corners) if state == "closed" else line(*corners)
 
     def draw(state: tuple[str, ...]) -> Figure:
-        marks = [ring(state[0], 440), ring(state[1], 205)]
+        # The two never match, or matching would look like the rule when six panels agree.
+        outer, inner = rng.sample((4, 5, 6), 2)
+        marks = [ring(state[0], outer, 440), ring(state[1], inner, 205)]
         return figure(marks, outer_outline=state[0], inner_outline=state[1])
 
     states = ("open", "closed")
@@ -73,8 +77,10 @@ def _mirrored(rng: Random) -> list[Point]:
         angles = [0, *(45 * n + rng.randint(-16, 16) for n in (1, 2, 3)), 180]
         half = [polar(rng.choice((130, 280, 450, 450)), angle) for angle in angles]
         points = [*half, *mirror(half[-2:0:-1])]
-        rivals = [turn(points, 180), *(mirror(points, axis) for axis in range(30, 151, 15))]
-        if _is_clear(points, rivals):
+        rivals = [mirror(points, axis) for axis in range(30, 151, 15)]
+        # Ends that are alike would make it look as if it had half-turn symmetry.
+        ends = [math.dist(half[place], CENTRE) for place in (0, -1)]
+        if abs(ends[0] - ends[1]) > _LOPSIDED and _is_clear(points, rivals):
             return points
 
 

@@ -162,7 +162,7 @@ def _cuts(rng: Random, border: list[Point], count: int) -> list[Segment] | None:
         halves, ends = _split(largest, (through, polar(100, rng.randrange(180), through)))
         if len(ends) != 2 or any(math.dist(a, b) < 50 for a in ends for b in corners):
             continue
-        if all(area(half) > 32 * sum(math.dist(*side) for side in sides(half)) for half in halves):
+        if all(area(half) > 39 * sum(math.dist(*side) for side in sides(half)) for half in halves):
             regions = [region for region in regions if region is not largest] + halves
             cuts.append((ends[0], ends[1]))
             corners += ends

@@ -77,7 +77,7 @@ def cube_net(rng: Random) -> Offer[Any]:
         ]
         return Stem([figure(marks, f"opposite faces: {pairs}")], rules)
 
-    return Offer("cube", options, draw, pose)
+    return Offer("cube", options, draw, pose, may_fail=True)
 
 
 def polyhedron(rng: Random) -> Offer[Any]:

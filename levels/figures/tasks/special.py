@@ -50,7 +50,7 @@ def composition(rng: Random) -> Offer[Any]:
         rule = f"The pieces fit together, row by row, as {rows}."
         return Stem([draw(_cornered(piece)) for piece in pieces], [rule])
 
-    return Offer("composition", options, draw, pose)
+    return Offer("composition", options, draw, pose, may_fail=True)
 
 
 def inter_figure(rng: Random) -> Offer[Any]:
