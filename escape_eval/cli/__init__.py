@@ -11,6 +11,7 @@ __all__ = ["main"]
 
 # The command's name, its module in this package, and its line in `escape --help`.
 COMMANDS: list[tuple[str, str, str]] = [
+    ("demo", "demo", "Calibrate a small real model and play a few rooms."),
     ("run", "run", "Play agents on levels; stop and resume at will."),
     ("score", "score", "Score the logged replies of runs again."),
     ("compare", "compare", "Tables of runs, with intervals and paired tests."),

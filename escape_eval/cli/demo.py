@@ -1,0 +1,99 @@
+"""`escape demo`: the whole product, small, on a real model."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agents.backends import ModelSpec
+from escape_eval.cli.options import BackendFlags, flag, with_flags
+from escape_eval.cli.terminal import one_line, say
+from escape_eval.log import Episode, Step
+from escape_eval.report import write_report
+from escape_eval.runs import CalibrationSettings, Resources, RunConfig, Summary, execute, read_run
+from levels.errors import UserError
+from levels.source import Source
+
+MODEL = "hf:HuggingFaceTB/SmolVLM-256M-Instruct"
+CALIBRATION_ROOMS, TEST_ROOMS, ALPHA, IMAGE_SIZE = 9, 6, 0.2, 384
+AGENTS = ("conformal", "multi-image", "random")
+
+
+@with_flags
+def command(
+    *,
+    out: Annotated[Path | None, flag("A new folder. [default: runs/demo-TIME]", "DIR")] = None,
+    model: Annotated[str, flag(f"[default: {MODEL}]", "MODEL")] = MODEL,
+    backends: BackendFlags,
+) -> None:
+    """Calibrate a small vision model, play fresh rooms, and write a report."""
+    out = (out or Path("runs", time.strftime("demo-%Y%m%d-%H%M%S"))).expanduser()
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UserError(f"{out} is in use; the demo computes everything anew, in a new folder")
+    # Every reply is computed now, unless the user names a cache.
+    spec = backends.spec(model).model_copy(update={"cache": backends.caching.cache})
+    backends.refuse_unused([spec])
+    say(
+        f"A small demo, too small to rank agents: {CALIBRATION_ROOMS} calibration and "
+        f"{TEST_ROOMS} test rooms of the starter suite, alpha = {ALPHA}, {IMAGE_SIZE} px.\n"
+        f"Model: {one_line(model)}. The first run downloads it."
+    )
+    summaries = {}
+    with Resources() as resources:
+        for agent in AGENTS:
+            say(f"\n== {agent} ==")
+            summaries[agent] = execute(_config(agent, spec), out / agent, resources, progress=True)
+            if agent == "conformal":
+                _show_steps(next(read_run(out / agent).episodes()))
+    _show_results(summaries)
+    report = out / "report.html"
+    write_report([read_run(out / agent) for agent in AGENTS], report)
+    say(f"\nReplay every episode: {report}")
+    if any(summary.errors for summary in summaries.values()):
+        raise typer.Exit(1)
+
+
+def _config(agent: str, model: ModelSpec) -> RunConfig:
+    return RunConfig(
+        agent=agent,
+        model=None if agent == "random" else model,
+        source=Source(suite="starter"),
+        episodes=TEST_ROOMS,
+        image_size=IMAGE_SIZE,
+        calibration=CalibrationSettings(rooms=CALIBRATION_ROOMS, alpha=ALPHA),
+    )
+
+
+def _show_steps(episode: Episode) -> None:
+    say(f"\nThe first test room, step by step. The agent commits once p <= {ALPHA}.")
+    say(f"{'view':8}{'candidate':11}{'p-value':9}decision")
+    for step in episode.steps:
+        assessment, verdict = step.trace.assessment, step.trace.verdict
+        if assessment and verdict:
+            candidate = one_line(assessment.candidate or "none")
+            say(f"{step.view:8}{candidate:11}{verdict.p_value:<9.2f}{_decision(step)}")
+    if episode.error is None and (solution := episode.locks[0].solution):
+        say(f"The code was {solution.answer}: {episode.outcome}.")
+
+
+def _decision(step: Step) -> str:
+    endings = {"committed": "commit", "forced": "no view is left: forced answer"}
+    return endings.get(step.trace.reason or "", step.action)
+
+
+def _show_results(summaries: dict[str, Summary]) -> None:
+    say(f"\n{'agent':13}{'score':>6}{'looks':>7}{'wrong commits':>15}{'forced errors':>15}")
+    for agent, found in summaries.items():
+        if not found.episodes:
+            say(f"{agent:13}every episode failed")
+            continue
+        counts = (found.wrong_commits, found.forced_errors)
+        cells = (f"{n} of {found.episodes}" if found.guarantee else "-" for n in counts)
+        errors = "".join(cell.rjust(15) for cell in cells)
+        say(f"{agent:13}{found.score:6.2f}{found.mean_looks:7.2f}{errors}")
+    ours = summaries["conformal"]
+    say(
+        f"\nThe rule promises P(wrong commit) <= {ALPHA} for a room. That covers neither forced "
+        f"answers nor P(wrong | commit), here {ours.wrong_commits} of {ours.commits}."
+    )
