@@ -1,7 +1,7 @@
 // The panel in which a lock is opened: a keypad, choices, free text, or an item.
 import { button, chip, count, el } from "./dom.js";
 import { use } from "./stage.js";
-import { act, change, draft, game, room, setDraft, ui } from "./store.js";
+import { act, change, draft, game, room, scene, setDraft, title, ui } from "./store.js";
 
 const MAX_TEXT = 10000;
 const KEYED = ["prop_collection", "prop_usage", "password_clue"];
@@ -39,9 +39,11 @@ function opener(lock) {
   const hints = entries.filter((entry) => entry.kind === "hint");
   const hint = () => act("hint", room().whole ? lock.name : "");
   const offered = game.state.hints && lock.hints_left !== 0;
+  const elsewhere = room().whole && lock.view !== ui.looking && scene(lock.view);
   return [
     el("p", { id: "asked", class: "asked" }, text ?? `The ${lock.name} takes an item.`),
     question ? answerForm(lock) : itemChoices(lock),
+    elsewhere && el("p", { class: "note" }, `This lock is in another scene: ${title(elsewhere)}.`),
     el(
       "div",
       { class: "aside" },
@@ -57,7 +59,7 @@ function itemChoices(lock) {
   const choice = ({ name }) =>
     button(`use ${name}`, () => use(name, lock.name), { "data-answer": "" }, `Use ${name}`);
   const items = room().inventory;
-  if (!items.length) return el("p", { class: "note" }, "You carry nothing yet.");
+  if (!items.length) return el("p", { class: "note" }, "You carry nothing.");
   return el("div", { class: "uses" }, items.map(choice));
 }
 

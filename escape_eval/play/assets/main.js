@@ -1,7 +1,7 @@
 import { byId, count, el, focusKey, put } from "./dom.js";
 import { lockPanel } from "./locks.js";
 import { endPanel, lobby } from "./screens.js";
-import { back, drawStage, leaf } from "./stage.js";
+import { back, drawStage, leaf, reachForItem } from "./stage.js";
 import { act, change, connect, game, playing, room, ui } from "./store.js";
 
 const FEW_STEPS = 3;
@@ -13,6 +13,7 @@ game.redraw = () => {
   put(byId("progress"), room() && `Room ${run.number} of ${run.planned}`);
   byId("steps").hidden = byId("give-up").hidden = !playing();
   byId("room").hidden = !room();
+  byId("room").classList.toggle("over", !playing());
   byId("lobby").hidden = Boolean(room());
   put(byId("lobby"), !room() && lobby());
   put(byId("panel"), room() && (ending ? endPanel() : lockPanel()));
@@ -62,6 +63,7 @@ function ignoreDoubleClick(event) {
 
 addEventListener("keydown", shortcut);
 addEventListener("click", ignoreDoubleClick, true);
+byId("spots").onclick = reachForItem;
 byId("help").onclick = () => byId("guide").showModal();
 byId("close-guide").onclick = () => byId("guide").close();
 let askedAbout = null;

@@ -7,6 +7,7 @@ const main = () => room().scenes[0];
 const costs = (place) => playing() && place.unseen;
 const status = (place) => (!place.picture ? "not seen" : place.unseen ? "changed" : "seen");
 const spoken = (place) => `${title(place)}, ${status(place)}${costs(place) ? ", costs a step" : ""}`;
+const named = ({ label, name }) => (label ? [label, " ", el("small", {}, name)] : name);
 const icon = (item) =>
   item.icon ? picture(item.icon) : el("i", { "aria-hidden": "true" }, [...item.name][0]);
 
@@ -34,7 +35,7 @@ export function drawStage() {
   put(
     byId("stage-bar"),
     place !== main() && button("back", back, { "aria-label": "Back to the room" }, "← Back"),
-    el("h2", { id: "caption" }, place.label, " ", el("small", {}, place.name)),
+    el("h2", { id: "caption" }, named(place)),
     lookAgain(place),
   );
   const image = byId("picture");
@@ -48,6 +49,14 @@ export function drawStage() {
   drawInventory();
 }
 
+// A level does not say where in its picture an item lies, so among several the buttons decide.
+export function reachForItem(event) {
+  const buttons = byId("pickups").children;
+  if (event.target.id !== "spots" || ui.looking === main().name) return;
+  if (buttons.length === 1) buttons[0].click();
+  else buttons[0]?.focus({ focusVisible: true });
+}
+
 function tile(place) {
   const attributes = {
     "aria-label": spoken(place),
@@ -56,7 +65,7 @@ function tile(place) {
     disabled: !playing() && !place.picture && "",
   };
   const face = place.picture ? picture(place.picture) : el("i", {}, "?");
-  const words = el("span", {}, place.label || place.name, place.label && el("small", {}, place.name));
+  const words = el("span", {}, named(place));
   return el("li", {}, button(`scene ${place.name}`, () => visit(place), attributes, face, words));
 }
 
@@ -111,7 +120,7 @@ function drawInventory() {
   const empty = Array.from({ length: free }, () => el("li", { "aria-hidden": "true" }));
   put(byId("inventory"), items.map(slot), empty);
   const advice = ui.held ? "Now pick another item, or a lock." : "Pick an item to use or combine.";
-  put(byId("bag-advice"), items.length ? advice : "Nothing yet.");
+  put(byId("bag-advice"), items.length ? advice : "Empty.");
 }
 
 function slot(item) {
