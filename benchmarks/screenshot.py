@@ -39,6 +39,7 @@ def main():
         page.goto(f"{report.as_uri()}#{'overview' if args.overview else place}")
         page.wait_for_selector(".plot" if args.overview else ".stage .view img[src]")
         page.evaluate("Promise.all([...document.images].map((image) => image.decode()))")
+        print(f"Shown {page.evaluate('performance.now()') / 1000:.1f} s after opening the file.")
         page.screenshot(path=args.out)
     print(f"Wrote {args.out}")
 

@@ -24,6 +24,7 @@ _SPECIAL = {
 # What pdflatex can set in its default font encoding. Anything else would stop it.
 _LETTERS = "ßøØæÆœŒłŁ"
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
+_LEGEND = {"best": "Bold is first place.", "second": "Underlined is second."}
 _EMPHASIS = {"best": r"\textbf{%s}", "second": r"\underline{%s}", None: "%s"}
 
 
@@ -52,7 +53,7 @@ def to_latex(table: Table) -> str:
             lines += [_line(texts) + "[-2pt]", _line(spans)]
         else:
             lines.append(_line([" ".join(both).strip() for both in zip(texts, spans, strict=True)]))
-    marks = "Bold is first place, and underlined is second." if table.ranks else ""
+    marks = " ".join(text for rank, text in _LEGEND.items() if rank in table.ranks.values())
     caption = escape(f"{table.title}. {table.note} {marks}")
     alignment = "".join("l" if column.kind == "text" else "r" for column in columns)
     return "\n".join(
@@ -60,7 +61,7 @@ def to_latex(table: Table) -> str:
             r"\begin{table}[htbp]",
             r"\centering\small",
             rf"\caption{{{caption}}}",
-            rf"\label{{tab:escape-{table.name}}}",
+            rf"\label{{tab:escape-{table.name}}}\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",
             *lines,

@@ -105,7 +105,7 @@ def _result(episode: Episode) -> Result:
         tokens=episode.tokens,
         failed=episode.error is not None,
         unparsed=episode.outcome == "unparsed",
-        committed=any(step.trace.reason == "committed" for step in episode.steps),
+        committed=episode.reason is not None and figures_of(episode).commits > 0,
         wrong_commit=episode.wrong_commit,
         chance=_chance(episode),
         room=room_result(episode),

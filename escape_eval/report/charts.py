@@ -116,7 +116,7 @@ def _bound_chart(sheets: Sequence[Sheet]) -> Iterator[Chart]:
     if entries:
         (line,) = axes.plot([0, reach], [0, reach], "--", color="0.4", linewidth=1)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-        axes.locator_params(steps=[1, 2, 5, 10])
+        axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
         axes.set(xlim=(0, reach), ylim=(0, None))
         caption = "What each run did, with 95% intervals. Forced errors are in the table above."
         figure = with_legend(axes, [*entries, (line, "the promise")])
@@ -140,14 +140,15 @@ def _reliability_chart(sheets: Sequence[Sheet], seen: Sequence[Reliability]) -> 
         yield _chart("Confidence against correctness", caption, with_legend(axes, entries))
 
 
-def audit_charts(audits: Sequence[AuditReport]) -> list[Chart]:
-    return [
-        _chart(
-            title, " ".join([f"{audit_caption(a)}.", *(f"Note: {n}." for n in a.notes)]), p, True
-        )
-        for a in audits
-        for title, p in (("Audit: errors", plot_errors(a)), ("Audit: trade-off", plot_tradeoff(a)))
-    ]
+def audit_charts(audits: Sequence[AuditReport]) -> Iterator[Chart]:
+    for audit in audits:
+        about, tradeoff = f"{audit_caption(audit)}.", plot_tradeoff(audit)
+        # On axes fitted to the points, rules that all do the same would look far apart.
+        most = max(1, *(row.looks.value for row in audit.rows))
+        tradeoff.axes[0].set(xlim=(-0.04 * most, 1.06 * most), ylim=(-0.02, 1.03))
+        notes = " ".join([about, *(f"Note: {note}." for note in audit.notes)])
+        yield _chart("Audit: errors", notes, plot_errors(audit), wide=True)
+        yield _chart("Audit: trade-off", about, tradeoff, wide=True)
 
 
 def own_audits(runs: Sequence[Run]) -> list[AuditReport]:

@@ -35,6 +35,7 @@ TITLE = "Escape room report"
 PICTURES_MB = 40
 _SCRIPTS = ("dom.js", "tables.js", "evidence.js", "replay.js", "browser.js")
 _MOST_GROUPS, _MOST_GRID_COLUMNS = 60, 15
+_WORTH_A_NOTE = 300
 _EXPORTS = {"Markdown": "markdown", "LaTeX": "latex", "CSV": "csv"}
 
 
@@ -58,6 +59,8 @@ def write_report(
         raise UserError(f"the limit for pictures must be 0 MB or more, not {pictures_mb}")
     sheets = read_sheets(runs)
     comparison = compare_sheets(sheets, baseline=baseline)
+    if (episodes := sum(len(sheet.played) for sheet in sheets)) > _WORTH_A_NOTE:
+        logger.info("drawing the views of %d episodes; --pictures-mb 0 skips them", episodes)
     packed = pack_episodes(sheets, [Path(place) for place in levels], pictures_mb)
     warnings = [*comparison.warnings, *packed.warnings]
     for warning in warnings:
@@ -79,7 +82,7 @@ def write_report(
         breakdowns=_breakdowns(sheets),
         looks=charts.looks_charts(comparison.tables["scores"]),
         calibration=charts.calibration_charts(sheets, packed.reliability),
-        audits=charts.audit_charts(audits or charts.own_audits(runs)),
+        audits=list(charts.audit_charts(audits or charts.own_audits(runs))),
         places={(s.names.run, s.names.levels): number for number, s in enumerate(sheets)},
         diagnoses=DIAGNOSES,
         index=pack(index),
