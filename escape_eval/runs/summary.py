@@ -136,9 +136,11 @@ def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
 def _diagnoses(episode: Episode) -> set[str]:
     locks = {lock.name: lock for lock in episode.locks}
     looks = None if episode.task == "escape" else episode.looks
-    return {
+    found: set[str] = {
         name for tried in episode.attempts for name in diagnose(locks[tried.lock], tried, looks)
     }
+    # A look that one lock does not need may serve another; `step_ratio` measures the waste.
+    return found - {"wasted_looks"} if episode.task == "escape" else found
 
 
 def _answers(episode: Episode) -> set[tuple[str | None, int]]:

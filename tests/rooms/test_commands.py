@@ -42,7 +42,8 @@ def test_the_room_in_the_manual_is_proved_solvable_and_played(written, tmp_path_
     levels = written()
     assert list(level_problems(levels)) == []
     out = tmp_path_factory.mktemp("run")
-    execute(RunConfig(agent="oracle", source=Source(path=str(tmp_path)), image_size=32), out)
+    config = RunConfig(agent="oracle", source=Source(path=str(tmp_path)), image_size=32)
+    assert execute(config, out).diagnoses == {}
     figures = room_figures(read_run(out).episodes())
     assert (figures.escape_rate, figures.mean_steps, figures.step_ratio) == (1, 8, 1)
 
