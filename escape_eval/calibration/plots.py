@@ -87,5 +87,8 @@ def plot_tradeoff(report: AuditReport) -> "Figure":
     ):
         style = {"marker": marker, "markersize": 9, "markerfacecolor": "none", "linestyle": "none"}
         draw([row], label=row.rule, color="black", zorder=4, **style)
+    # On axes fitted to the points, rules that all do the same would look far apart.
+    most = max(1, *(row.looks.value for row in report.rows))
+    axes.set(xlim=(-0.04 * most, 1.06 * most), ylim=(-0.02, 1.03))
     figure.legend(loc="outside right upper", frameon=False, fontsize=9)
     return figure

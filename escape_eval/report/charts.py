@@ -142,13 +142,10 @@ def _reliability_chart(sheets: Sequence[Sheet], seen: Sequence[Reliability]) -> 
 
 def audit_charts(audits: Sequence[AuditReport]) -> Iterator[Chart]:
     for audit in audits:
-        about, tradeoff = f"{audit_caption(audit)}.", plot_tradeoff(audit)
-        # On axes fitted to the points, rules that all do the same would look far apart.
-        most = max(1, *(row.looks.value for row in audit.rows))
-        tradeoff.axes[0].set(xlim=(-0.04 * most, 1.06 * most), ylim=(-0.02, 1.03))
+        about = f"{audit_caption(audit)}."
         notes = " ".join([about, *(f"Note: {note}." for note in audit.notes)])
         yield _chart("Audit: errors", notes, plot_errors(audit), wide=True)
-        yield _chart("Audit: trade-off", about, tradeoff, wide=True)
+        yield _chart("Audit: trade-off", about, plot_tradeoff(audit), wide=True)
 
 
 def own_audits(runs: Sequence[Run]) -> list[AuditReport]:
