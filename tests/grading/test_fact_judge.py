@@ -98,6 +98,7 @@ WORDINGS = {
         + It starts with 0258 and the changes are +1, −2, +3, +1.
         + 5 + 3 = 8 and 2 - 2 = 0.
         - 8 + 1 = 7
+        - 0258.
         - The changes are +1, +2, +3, +1.
     """,
     "trophy_order": """
@@ -215,6 +216,7 @@ def test_distractors_are_irrelevant_and_plans_are_not_counted():
     assert (known.correct, known.relevant) == (True, False)
     assert (unknown.correct, unknown.relevant) == (None, False)
     assert strip.relevant
+    assert judged("colour_order", "scene5 shows a mess.").steps[0].relevant
 
 
 def test_a_users_own_facts_and_several_solutions():
@@ -232,6 +234,12 @@ def test_a_users_own_facts_and_several_solutions():
     # The first sentence may state a key step in words that the judge cannot read.
     vague = Case(question, solution, {}, "The pet is as dark as coal. The shelf has three jars.")
     assert FactJudge().judge(vague).key_steps == ((None, None), (True, None))
+
+
+def test_bullets_belong_to_the_scene_above_them():
+    reply = 'Scene 2:\n- a green 8\n**Scene 5:**\n- a green 8\n- a sign: "0 1 8 9"\nRed is last.'
+    verdicts = [step.correct for step in judged("colour_order", reply).steps]
+    assert verdicts == [None, False, None, True, False, True]
 
 
 def test_every_prop_is_known_by_its_name():

@@ -12,7 +12,7 @@ from escape_eval.grading.cases import Case, Judge
 from escape_eval.grading.facts.lists import list_claims
 from escape_eval.grading.facts.reflections import reflections
 from escape_eval.grading.facts.rules import rule_claims
-from escape_eval.grading.facts.sentence import NEGATION, Claim, Sentence, cue, prepare
+from escape_eval.grading.facts.sentence import NEGATION, Claim, Sentence, cue, prepare_all
 from escape_eval.grading.facts.statements import Statements
 from escape_eval.grading.facts.sums import sum_claims
 from escape_eval.grading.facts.ties import comparison_claims, tie_claims, use_claims
@@ -21,8 +21,7 @@ from escape_eval.grading.schema import Judgment, StepVerdict
 from levels.question import KEYED_TASKS, Fact, KeyStep
 
 # Raise it with any change to the verdicts, so that old and new grades are told apart.
-REVISION = 2
-MAX_STEP_CHARACTERS = 2000
+REVISION = 3
 
 _PLANS = re.compile(
     r"^\W*(?:(?:step \d+|\d+|first|next|now|then|so|ok(?:ay)?)\W+)*(?:let me|let's|let us|"
@@ -46,11 +45,13 @@ class FactJudge(Judge):
     def judge(self, case: Case) -> Judgment:
         world = World(case)
         statements = Statements(world)
-        sentences = [prepare(step[:MAX_STEP_CHARACTERS], world) for step in case.steps]
+        sentences = list(prepare_all(case.steps, world))
         claims = [_claims(sentence, world, statements) for sentence in sentences]
         right = bool(score_reply(case.reply, case.question, case.solution).strict)
         final = _final_step(case)
-        if final is not None and (not claims[final] or case.question.task != "password"):
+        # A code in a longer sentence may be a reading, and has been checked as one.
+        bare = final is not None and len(case.steps[final].split()) <= 2
+        if final is not None and (bare or not claims[final] or case.question.task != "password"):
             answer = frozenset(["answer"])
             claims[final].append(Claim(right, False, about=answer, error="logical reasoning"))
         told = {each for made in claims for claim in made if claim.true for each in claim.states}
@@ -164,8 +165,11 @@ def _verdict(sentence: Sentence, claims: Sequence[Claim], world: World) -> StepV
     if not claims:
         if sentence.supposed or _PLANS.search(sentence.text):
             return StepVerdict(kind="background")
-        aside = sentence.scene and not world.matters(sentence.scene) and sentence.describes
-        return StepVerdict(kind="description", relevant=False) if aside else StepVerdict()
+        if not (sentence.scene and sentence.describes and world.evidence):
+            return StepVerdict()
+        # Which view it describes is known, although what it says of it is not.
+        matters = world.matters(sentence.scene)
+        return StepVerdict(kind=None if matters else "description", relevant=matters)
     wrong = sorted((claim for claim in claims if not claim.true), key=lambda claim: not claim.seen)
     return StepVerdict(
         kind="description" if all(claim.seen for claim in claims) else "inference",

@@ -123,7 +123,8 @@ def _check_list(
     # As many symbols as the answer has, and not said to be seen: that is a try at the answer.
     code = symbols(world.answer)
     attempt = len(terms) == len(code) and terms[0].kind == code[0].kind and not sentence.describes
-    if not (found or ordered or attempt) and set(terms) <= world.terms:
+    quoted = before.endswith('"')
+    if not (found or ordered or attempt or quoted) and set(terms) <= world.terms:
         return [] if negated else [Claim(True, True)]
     if bool(found) == negated and first.soft:
         return []

@@ -1,7 +1,7 @@
 """One step of a reply, prepared for the checks, and the claims that they find in it."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from escape_env.answers.text import plain
 from escape_eval.grading.facts.terms import Mention, Term, mentions, place
 from escape_eval.grading.facts.world import World
 from escape_eval.grading.schema import StepError
+
+MAX_STEP_CHARACTERS = 2000
 
 
 def cue(pattern: str) -> re.Pattern[str]:
@@ -40,6 +42,8 @@ _INFERS = cue(
 _MOVES_ON = re.compile(r"\b(?:while|whereas|another|other)\b|(?:;|\band) the \w+ \w+s\b", re.I)
 _LIST_MARK = re.compile(r"^\W*(?:step )?(\d{1,2})[.):]\s+(?=\S)", re.I)
 _ARTICLE = re.compile(r"\b(?:an?|the|some) $", re.I)
+_BULLET = re.compile(r"[-*•] ")
+_HEADING = re.compile(r"\W*scene ?\d+(?: \([^)]{1,30}\))?:?", re.I)
 _ARROW = re.compile(r"[-=]+>|[→⇒➔⟶]")
 
 
@@ -89,6 +93,18 @@ class Sentence:
         named = next((each.end for each in self.mentions if each.term.kind == "scene"), 0)
         between = self.text[min(named, position) : max(named, position)]
         return self.scene if self.describes and not _MOVES_ON.search(between) else None
+
+
+def prepare_all(steps: Iterable[str], world: World) -> Iterator[Sentence]:
+    """Bullets under a heading such as "Scene 2:" are about that scene."""
+    heading = None
+    for step in steps:
+        sentence = prepare(step[:MAX_STEP_CHARACTERS], world)
+        if not _BULLET.match(step) or sentence.scene:
+            heading = sentence.scene if _HEADING.fullmatch(sentence.text) else None
+        elif heading:
+            sentence.scene, sentence.describes = heading, not _INFERS.search(sentence.text)
+        yield sentence
 
 
 def prepare(step: str, world: World) -> Sentence:
