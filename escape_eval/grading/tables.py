@@ -64,7 +64,7 @@ def quality_lines(grades: Grades) -> Iterator[str]:
     yield f"Bad reflections: {_counts({str(k): n for k, n in summary.reflection_errors.items()})}."
     failures = Counter(each for reply in grades.replies for each in reply.judgment.failures)
     for failure, count in failures.most_common(_FAILURES_SHOWN):
-        yield f"Failed {count} times: {' '.join(failure.split())[:200]}"
+        yield f"Failed ({count}): {' '.join(failure.split())[:200]}"
     if grades.repeat_failures:
         yield f"In the repeats, {grades.repeat_failures} more judgments failed."
 
