@@ -12,8 +12,8 @@ from agents.backends import Budget, load_backend
 from escape_eval.cli.options import BackendFlags, flag, with_flags
 from escape_eval.cli.terminal import one_line, say
 from escape_eval.grading import FactJudge, Grades, Judge, ModelJudge, grade_run, tables
-from escape_eval.grading.agreement import Item, agreement, verdicts
 from escape_eval.grading.against import other_verdicts
+from escape_eval.grading.agreement import Item, agreement, verdicts
 from escape_eval.grading.grade import MAX_REPEATS, collect
 from escape_eval.grading.labels import write_sheet
 from escape_eval.grading.robustness import pair_up, robustness
@@ -34,10 +34,10 @@ def command(
     direct: Annotated[
         list[Path] | None, flag("The same player's direct runs, for robustness.", "RUN")
     ] = None,
-    episodes: Annotated[int | None, flag("Judge only the first N episodes of each run.", "N")] = None,
-    repeats: Annotated[
-        int, flag("Judge N more times at temperature 1, for intervals.", "N")
-    ] = 0,
+    episodes: Annotated[
+        int | None, flag("Judge only the first N episodes of each run.", "N")
+    ] = None,
+    repeats: Annotated[int, flag("Judge N more times at temperature 1, for intervals.", "N")] = 0,
     against: Annotated[
         str | None, flag("Show agreement with facts, a grades file or a label file.", "SOURCE")
     ] = None,
@@ -51,7 +51,9 @@ def command(
     _check_flags(runs, judge, episodes, repeats, against, sheet)
     spec = None if judge == FactJudge.name else backends.spec(judge)
     backends.refuse_unused([spec] if spec else [])
-    gains = [robustness(_played(group), _played(plain)) if plain else None for group, plain in groups]
+    gains = [
+        robustness(_played(group), _played(plain)) if plain else None for group, plain in groups
+    ]
     if spec is None and not any(gains):
         _require_facts(runs)
     others = other_verdicts(against, runs[0], episodes) if against else None
@@ -91,7 +93,9 @@ def _check_flags(
 ) -> None:
     """Before any model loads."""
     if judge != FactJudge.name and ":" not in judge:
-        raise UserError(f"unknown judge {judge!r}; choose facts, hf:NAME, openai:NAME or module:Class")
+        raise UserError(
+            f"unknown judge {judge!r}; choose facts, hf:NAME, openai:NAME or module:Class"
+        )
     if episodes is not None and episodes < 1:
         raise UserError(f"--episodes must be 1 or more, not {episodes}")
     if repeats and judge == FactJudge.name:
