@@ -1,9 +1,10 @@
 """How well a judge's verdicts agree with labelled replies.
 
-    python -m benchmarks.fact_judge.measure planted [--misses] [--suites cpvqa cvqa]
+    python -m benchmarks.fact_judge.measure heldout [--misses] [--suites cpvqa cvqa]
     python -m benchmarks.fact_judge.measure smolvlm [--misses]
 
-TASK.md defines the labels. All of them are model-labelled.
+`planted` is a set like `heldout` that the judge was developed on. Develop it on `heldout` too, and
+that figure needs a new set. TASK.md defines the labels. All of them are model-labelled.
 """
 
 import argparse
@@ -17,10 +18,12 @@ from escape_eval.grading import Case, FactJudge
 from levels.question import Fact, Question, Solution
 
 HERE = Path(__file__).parent
+# Each set of replies, and the rooms that it answers.
+CASES = {"heldout": "planted", "planted": "planted", "smolvlm": "smolvlm"}
 
 
 def labelled_cases(name, suites=None):
-    lines = (HERE / f"{name}-cases.jsonl").read_text("utf-8").splitlines()
+    lines = (HERE / f"{CASES[name]}-cases.jsonl").read_text("utf-8").splitlines()
     rooms = {room["id"]: room for room in map(json.loads, lines)}
     for labels in json.loads((HERE / f"{name}-replies.json").read_text("utf-8")):
         room = rooms[labels["id"]]
@@ -67,7 +70,7 @@ def measure(name, suites=None):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=["planted", "smolvlm"])
+    parser.add_argument("name", choices=CASES)
     parser.add_argument("--misses", action="store_true", help="list every disagreement")
     parser.add_argument("--suites", nargs="+", help="only the cases from these suites")
     arguments = parser.parse_args()
