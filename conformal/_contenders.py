@@ -24,6 +24,7 @@ from conformal._stop import threshold_of
 
 Promise = Literal["marginal", "high-probability", "selective"]
 AtAlpha = Callable[[float], Outcomes]
+Tiebreaks = ArrayLike | np.random.Generator
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,13 @@ class Contender:
         return cls("beta", len(episodes), calibrate, "high-probability", rate(delta, "delta"))
 
     @classmethod
-    def smoothed(cls, episodes: Episodes, tiebreaks: ArrayLike) -> "Contender":
-        """`StopRule` with ties broken by one uniform draw for each room."""
-        draws = unit_numbers(tiebreaks, "tiebreaks", ndim=1)
-        if len(draws) != len(episodes):
-            raise ValueError(f"there are {len(episodes)} rooms but {len(draws)} tiebreaks")
+    def smoothed(cls, episodes: Episodes, tiebreaks: Tiebreaks) -> "Contender":
+        """`StopRule` with ties broken by one uniform draw for each room.
+
+        For `audit`, give a generator: the promise is an average over the draws too, so each
+        resplit needs its own. Fixed draws replay one play, as in `audit_fresh`.
+        """
+        draw = drawing(tiebreaks, len(episodes))
         order = np.argsort(-episodes.worst)
         scores = np.ascontiguousarray(episodes.confidence.T)
         gt, ge = (np.searchsorted(-episodes.worst[order], -scores, s) for s in ("left", "right"))
@@ -67,7 +70,7 @@ class Contender:
         def calibrate(mask: Bools) -> AtAlpha:
             counts = np.concatenate([[0.0], mask.take(order).cumsum()])
             above = counts.take(gt)
-            p = (above + draws * (counts.take(ge) - above + 1)) / (counts[-1] + 1)
+            p = (above + draw() * (counts.take(ge) - above + 1)) / (counts[-1] + 1)
             return lambda alpha: episodes.stop_at(first_true((p <= alpha) & ~barred))
 
         return cls("smoothed", len(episodes), calibrate)
@@ -134,6 +137,16 @@ class Contender:
             return lambda alpha: play(-threshold_of(scores, alpha))
 
         return cls("singleton", len(choices.scores), calibrate)
+
+
+def drawing(tiebreaks: Tiebreaks, rooms: int) -> Callable[[], Floats]:
+    """Gives a uniform number for each room: new ones from a generator, or else always the same."""
+    if isinstance(tiebreaks, np.random.Generator):
+        return lambda: tiebreaks.random(rooms)
+    draws = unit_numbers(tiebreaks, "tiebreaks", ndim=1)
+    if len(draws) != rooms:
+        raise ValueError(f"there are {rooms} rooms but {len(draws)} tiebreaks")
+    return lambda: draws
 
 
 def _remembering(play: Callable[[float], Outcomes]) -> Callable[[float], Outcomes]:

@@ -60,7 +60,9 @@ def audit_recording(
     notes = [] if fresh is None else _check_fresh(recording, fresh, allow_shift)
     played = Replay(recording, score, fresh.rooms if fresh else ())
     kinds = list(dict.fromkeys(rules or _applicable(played)))
-    contenders = played.contenders(kinds, delta)
+    # A stream apart from the one that deals the resplits.
+    ties = None if fresh else np.random.default_rng(seed).spawn(1)[0]
+    contenders = played.contenders(kinds, delta, ties)
     if not rules and (singleton := played.singleton()):
         contenders.append(singleton)
     rooms = len(played.rooms)

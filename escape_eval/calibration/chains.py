@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conformal import Contender, Episodes, Outcomes
+from conformal._contenders import Tiebreaks, drawing
 from conformal._episodes import first_true
 from conformal._stop import threshold_of
-from escape_eval.calibration.rules import RuleKind, RuleSpec, tiebreak
+from escape_eval.calibration.rules import RuleKind, RuleSpec
 from escape_eval.calibration.schema import RecordedStep, Room
 from escape_eval.calibration.scores import Confidence
 
@@ -45,15 +46,15 @@ class Chains:
         self._starts = np.cumsum([0, *map(len, looks[:-1])])
         self._firsts = np.searchsorted(self._owners, range(len(rooms)))
         self._worst = np.maximum.reduceat(self._locks.worst, self._firsts)
-        self._draws = np.array([tiebreak(room.seed) for room in rooms])[self._owners]
 
     def stop_above(self, threshold: float) -> Outcomes:
         return self._by_room(self._locks.stop_above(threshold))
 
-    def contender(self, kind: RuleKind, delta: float) -> Contender:
+    def contender(self, kind: RuleKind, delta: float, tiebreaks: Tiebreaks) -> Contender:
         RuleSpec(kind=kind).require_chains()
         if kind == "smoothed":
-            return Contender(kind, len(self._worst), self._smoothed)
+            draw = drawing(tiebreaks, len(self._worst))
+            return Contender(kind, len(self._worst), lambda mask: self._smoothed(mask, draw()))
         play, risk = lru_cache(maxsize=512)(self.stop_above), delta if kind == "beta" else None
 
         def calibrate(mask: Mask) -> Callable[[float], Outcomes]:
@@ -64,10 +65,10 @@ class Chains:
             return Contender(kind, len(self._worst), calibrate)
         return Contender(kind, len(self._worst), calibrate, "high-probability", risk)
 
-    def _smoothed(self, mask: Mask) -> Callable[[float], Outcomes]:
+    def _smoothed(self, mask: Mask, draws: NDArray[np.float64]) -> Callable[[float], Outcomes]:
         worst, scores = np.sort(self._worst[mask]), self._locks.confidence.T
         below, up_to = np.searchsorted(worst, scores), np.searchsorted(worst, scores, "right")
-        p = (len(worst) - up_to + self._draws * (up_to - below + 1)) / (len(worst) + 1)
+        p = (len(worst) - up_to + draws[self._owners] * (up_to - below + 1)) / (len(worst) + 1)
         parsed = ~np.isneginf(scores)
         return lambda alpha: self._by_room(self._locks.stop_at(first_true((p <= alpha) & parsed)))
 

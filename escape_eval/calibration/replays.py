@@ -45,18 +45,20 @@ class Replay:
         """For single questions."""
         return Episodes.of(map(self.confidence.by_step, self.rooms), self._correct)
 
-    def contenders(self, kinds: Sequence[RuleKind], delta: float) -> list[Contender]:
+    def contenders(
+        self, kinds: Sequence[RuleKind], delta: float, rng: np.random.Generator | None = None
+    ) -> list[Contender]:
+        """With `rng`, ties are broken anew for each resplit. Without, as they were in play."""
+        tiebreaks = rng or np.array([tiebreak(room.seed) for room in self.rooms])
         if self.chains:
-            return [self.chains.contender(kind, delta) for kind in kinds]
+            return [self.chains.contender(kind, delta, tiebreaks) for kind in kinds]
         episodes, found = self.episodes, {}
         if merges := [kind for kind in kinds if kind in MERGES]:
             variants = variants_by_step(self.recording, self.confidence.score)
             found = {rule.name: rule for rule in Contender.merged(variants, self._correct, merges)}
         makers = {
             "episode": lambda: Contender.episode(episodes),
-            "smoothed": lambda: Contender.smoothed(
-                episodes, [tiebreak(r.seed) for r in self.rooms]
-            ),
+            "smoothed": lambda: Contender.smoothed(episodes, tiebreaks),
             "per-task": lambda: Contender.per_group(episodes, [room.task for room in self.rooms]),
             "beta": lambda: Contender.episode(episodes, delta),
             "learn-then-test": lambda: Contender.selective(episodes, delta),

@@ -5,7 +5,7 @@ import json
 import pytest
 from PIL import Image
 
-from escape_eval.calibration import AuditReport, calibrate, load_calibration
+from escape_eval.calibration import AuditReport, audit_recording, calibrate, load_calibration
 from escape_eval.cli import main
 from tests.calibration.fakes import MODEL, SUITE, cell
 
@@ -95,3 +95,13 @@ def test_a_file_saved_by_an_editor_keeps_its_infinities(calibration, tmp_path, e
     (tmp_path / "c.json").write_bytes(text.encode(encoding))
     assert load_calibration(tmp_path / "c.json") == calibration
     assert float("-inf") in (s.scores["margin"] for r in calibration.rooms for s in r.steps)
+
+
+def test_resplits_break_ties_anew(tmp_path):
+    """With one draw kept for each room, the rate would be the share of those draws under alpha."""
+    always_wrong = ["--model", "tests.agents.test_examples:AlwaysOnes", "--image-size", 32]
+    assert escape("calibrate", *always_wrong, "--rooms", 12, "--out", tmp_path) == 0
+    report = audit_recording(load_calibration(tmp_path), rules=["smoothed"], alphas=[0.1, 0.2, 0.3])
+    for row in report.rows[:3]:
+        assert row.verdict == "kept"
+        assert row.wrong_commits.value == pytest.approx(row.alpha, abs=0.015)

@@ -29,7 +29,7 @@ def every_rule(rng, rooms):
         Contender.episode(episodes),
         Contender.episode(episodes, delta=0.1),
         Contender.per_group(episodes, rng.integers(2, size=rooms)),
-        Contender.smoothed(episodes, rng.random(rooms)),
+        Contender.smoothed(episodes, rng),
         Contender.selective(episodes),
         *Contender.merged(variants, correct),
         Contender.singleton(*simulate_choices(rng, rooms)),

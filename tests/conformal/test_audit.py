@@ -112,3 +112,12 @@ def test_refuses_what_cannot_be_audited():
         audit([small], calibration_size=10)
     with pytest.raises(ValueError, match="some true and some false"):
         audit_fresh([small], [True] * 10)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_smoothed_rule_on_tied_scores_errs_at_alpha_and_is_not_flagged(seed):
+    # Every score ties and is wrong, so the draws alone decide.
+    episodes = Episodes.of([[1.0]] * 20, [[False]] * 20)
+    for row in audit([Contender.smoothed(episodes, np.random.default_rng(seed))], resplits=400):
+        assert row.verdict == "kept"
+        assert row.wrong_commits.value == pytest.approx(row.alpha, abs=0.025)
