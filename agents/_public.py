@@ -20,7 +20,8 @@ from agents.backends import (
 from agents.base import Agent
 from agents.catalog import agent_names, make_agent, register_agent
 from agents.explore import register_order
-from agents.model_agent import ModelAgent, ModelOptions
+from agents.model_agent import ModelAgent
+from agents.options import ModelOptions
 from agents.rules import Rule, ScoreRule
 from agents.shots import Shots
 from agents.trace import Assessment, Call, Trace, Verdict

@@ -7,8 +7,10 @@ from pydantic import Field, model_validator
 
 from agents.backends.base import Backend, Part
 from agents.explore import ORDERS
-from agents.model_agent import ModelAgent, ModelOptions, can_look, sole_question
+from agents.model_agent import ModelAgent
+from agents.options import ModelOptions
 from agents.pooling import add_votes, pool
+from agents.reading import can_look, sole_question
 from agents.room_tour import Tour
 from agents.rules import Rule
 from agents.trace import Assessment

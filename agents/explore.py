@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from agents.backends.base import Decoding, Part
-from agents.model_agent import ModelAgent, usable_text
+from agents.model_agent import ModelAgent
+from agents.reading import usable_text
 from escape_env.env import Info
 from levels.registry import Registry
 

@@ -8,7 +8,9 @@ from pydantic import Field
 
 from agents.backends.base import ContextOverflow, Decoding, Part
 from agents.menu import entry, named_action, possible_actions
-from agents.model_agent import ModelAgent, ModelOptions, usable_text
+from agents.model_agent import ModelAgent
+from agents.options import ModelOptions
+from agents.reading import usable_text
 from escape_env.answers import read_answer
 from escape_env.env import Info
 from escape_env.observe import lock_question

@@ -3,7 +3,8 @@
 from abc import abstractmethod
 
 from agents.explore import pick_view
-from agents.model_agent import ModelAgent, can_look, sole_question
+from agents.model_agent import ModelAgent
+from agents.reading import can_look, sole_question
 from escape_env.env import Info
 from levels.question import Question
 

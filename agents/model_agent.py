@@ -1,11 +1,8 @@
 """The base of agents that ask a model: memory of views, logged calls, and the overflow policy."""
 
-import string
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Literal, Self, TypeVar
-
-from pydantic import Field, model_validator
+from typing import Any, ClassVar, TypeVar
 
 from agents.backends.base import (
     Backend,
@@ -17,43 +14,17 @@ from agents.backends.base import (
     Unsupported,
 )
 from agents.base import Agent
-from agents.examples import MAX_SHOTS, MAX_SHOTS_SEED, Example, example_parts, warn_of_lost_examples
+from agents.examples import Example, example_parts, warn_of_lost_examples
+from agents.options import ModelOptions, answer_decoding
 from agents.prompts import Prompts
+from agents.reading import usable_text
 from agents.trace import Call
 from escape_env.env import Info, Observation
-from escape_env.observe import lock_question
 from levels.errors import UserError
 from levels.frozen import Frozen
-from levels.question import KEYED_TASKS, Question
+from levels.question import Question
 
 T = TypeVar("T")
-
-SHORT_ANSWER_TOKENS = 12
-SENTENCE_TOKENS = 64
-REASONING_TOKENS = 512
-
-
-class ModelOptions(Frozen):
-    """Options of every agent that uses a model. docs/agents.md explains each."""
-
-    prompts: str | None = None
-    style: Literal["direct", "steps", "diacot"] = "direct"
-    max_tokens: int | None = Field(default=None, ge=1)
-    caption_tokens: int = Field(default=96, ge=1)
-    temperature: float = Field(default=0.0, ge=0)
-    margin_threshold: float | None = Field(default=None, ge=0, le=1)
-    paths: int = Field(default=1, ge=1)
-    shots: int = Field(default=0, ge=0, le=MAX_SHOTS)
-    shots_from: str | None = Field(default=None, min_length=1)
-    shots_seed: int = Field(default=0, ge=0, le=MAX_SHOTS_SEED)
-
-    @model_validator(mode="after")
-    def _can_sample(self) -> Self:
-        if self.margin_threshold is not None and not self.temperature:
-            raise ValueError("margin_threshold needs a temperature above 0 to sample at")
-        if not self.shots and (self.shots_from or self.shots_seed):
-            raise ValueError("shots_from and shots_seed need shots of 1 or more")
-        return self
 
 
 class ModelAgent(Agent):
@@ -252,18 +223,7 @@ class ModelAgent(Agent):
         return self.prompts.variants("answer", question=question.text, format=style)
 
     def answer_decoding(self, question: Question, samples: int = 1) -> Decoding:
-        options = self.options
-        exact = SHORT_ANSWER_TOKENS + (question.length or SHORT_ANSWER_TOKENS)
-        usual = SENTENCE_TOKENS if question.task in KEYED_TASKS else exact
-        return Decoding(
-            max_tokens=options.max_tokens
-            or (usual if options.style == "direct" else REASONING_TOKENS),
-            temperature=options.temperature,
-            margin_threshold=options.margin_threshold,
-            paths=options.paths,
-            samples=samples,
-            seed=self.seed,
-        )
+        return answer_decoding(self.options, question, samples, self.seed)
 
     def answer(
         self,
@@ -279,22 +239,3 @@ class ModelAgent(Agent):
             lambda context: self.ask("answer", context, prompts, decoding), images, captions
         )
         return usable_text(replies[0])
-
-
-def usable_text(reply: Reply) -> str:
-    """A refusal is no answer, whatever it says, and a cut-off reply's last word may be partial."""
-    if reply.finish == "length":
-        return reply.text.rstrip(string.ascii_letters + string.digits)
-    return "" if reply.finish == "refusal" else reply.text
-
-
-def sole_question(info: Info) -> Question:
-    question = lock_question(info["locks"][0])
-    if question is None:
-        raise UserError("this level's lock asks no question")
-    return question
-
-
-def can_look(info: Info) -> bool:
-    """Whether a view is left, and a step to answer in after seeing it."""
-    return bool(info["unseen"]) and info["steps_left"] > 1

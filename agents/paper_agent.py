@@ -5,7 +5,9 @@ from typing import Any
 
 from agents.backends.base import Backend, ContextOverflow, Decoding, Part
 from agents.explore import ORDERS
-from agents.model_agent import SENTENCE_TOKENS, ModelAgent, ModelOptions, can_look, sole_question
+from agents.model_agent import ModelAgent
+from agents.options import SENTENCE_TOKENS, ModelOptions
+from agents.reading import can_look, sole_question
 from agents.trace import Verdict
 from agents.votes import NO_OPINION, commit_votes
 from conformal import Calibrator

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from agents.backends.base import Reply, Token
-from agents.model_agent import usable_text
+from agents.reading import usable_text
 from agents.trace import Assessment
 from escape_env.answers import Reading, read_answer
 from levels.question import KEYED_TASKS, Question

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 
 from agents.backends.base import Decoding, Part, Reply
-from agents.model_agent import ModelAgent, usable_text
+from agents.model_agent import ModelAgent
+from agents.reading import usable_text
 
 VOTE_TOKENS = 8
 VOTE_SAMPLES = 5

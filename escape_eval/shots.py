@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.catalog import agent_class
-from agents.model_agent import ModelOptions
+from agents.options import ModelOptions
 from agents.shots import Shots, shuffled
 from levels.errors import LevelError, UserError
 from levels.files import load_levels

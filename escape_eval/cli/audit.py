@@ -16,7 +16,7 @@ from escape_eval.calibration import (
 )
 from escape_eval.calibration.audits import ALPHAS, RESPLITS
 from escape_eval.calibration.table import audit_caption, audit_text
-from escape_eval.cli.options import flag, given
+from escape_eval.cli.flags import flag, given
 from escape_eval.cli.terminal import one_line, say
 from escape_eval.runs.storage import save
 from levels.errors import UserError

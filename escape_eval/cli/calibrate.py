@@ -11,7 +11,8 @@ from escape_eval.calibration.files import (
     save_calibration,
 )
 from escape_eval.calibration.rules import CalibratedRule
-from escape_eval.cli.options import CellFlags, WorkFlags, flag, given, with_flags
+from escape_eval.cli.flags import flag, given, with_flags
+from escape_eval.cli.run_flags import CellFlags, WorkFlags
 from escape_eval.cli.terminal import say
 from escape_eval.runs import CalibrationSettings
 from levels.errors import UserError

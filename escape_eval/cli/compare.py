@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from escape_eval.cli.options import flag
+from escape_eval.cli.flags import flag
 from escape_eval.cli.terminal import complain, note, say
 from escape_eval.compare import Comparison, compare, render
 from escape_eval.compare.comparison import DETECT, TABLES, check_tables

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from agents.backends import ModelSpec
-from escape_eval.cli.options import BackendFlags, flag, with_flags
+from escape_eval.cli.flags import flag, with_flags
+from escape_eval.cli.model_flags import BackendFlags
 from escape_eval.cli.terminal import one_line, say
 from escape_eval.log import Episode, Step
 from escape_eval.report import write_report

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from agents.backends import Budget, load_backend
-from escape_eval.cli.options import BackendFlags, flag, with_flags
+from escape_eval.cli.flags import flag, with_flags
+from escape_eval.cli.model_flags import BackendFlags
 from escape_eval.cli.terminal import one_line, say
 from escape_eval.grading import FactJudge, Grades, Judge, ModelJudge, grade_run, tables
 from escape_eval.grading.against import other_verdicts

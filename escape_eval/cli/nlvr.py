@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from agents.backends import BudgetSpent
-from escape_eval.cli.options import CellFlags, WorkFlags, flag, given, with_flags
+from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.run import BUDGET_SPENT, HAD_ERRORS
+from escape_eval.cli.run_flags import CellFlags, WorkFlags
 from escape_eval.cli.summaries import show_sentence_figures
 from escape_eval.cli.terminal import complain, describe, note, one_line, say
 from escape_eval.nlvr import write_predictions

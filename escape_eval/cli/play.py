@@ -9,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from escape_eval.cli.options import LevelFlags, flag, given, with_flags
+from escape_eval.cli.flags import flag, given, with_flags
+from escape_eval.cli.run_flags import LevelFlags
 from escape_eval.cli.summaries import show_summary
 from escape_eval.cli.terminal import note, say
 from escape_eval.play.folder import AGENT, Folder

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from escape_eval.calibration import AuditReport
-from escape_eval.cli.options import flag, given
+from escape_eval.cli.flags import flag, given
 from escape_eval.cli.terminal import one_line, say
 from escape_eval.report import write_gif, write_report
 from escape_eval.runs import read_runs

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from agents.backends import BudgetSpent
-from escape_eval.cli.options import CellFlags, WorkFlags, flag, given, with_flags
+from escape_eval.cli.flags import flag, given, with_flags
+from escape_eval.cli.run_flags import CellFlags, WorkFlags
 from escape_eval.cli.summaries import (
     remarks,
     show_sentence_figures,

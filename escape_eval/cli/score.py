@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from escape_eval.cli.options import flag
+from escape_eval.cli.flags import flag
 from escape_eval.cli.summaries import number, show_summary
 from escape_eval.cli.terminal import complain, one_line, say
 from escape_eval.runs import read_runs

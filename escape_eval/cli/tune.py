@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Annotated
 
 from agents.tuning.settings import TuneSettings
-from escape_eval.cli.options import CacheFlags, LevelFlags, flag, given, json_pairs, with_flags
+from escape_eval.cli.flags import flag, given, json_pairs, with_flags
+from escape_eval.cli.model_flags import CacheFlags
+from escape_eval.cli.run_flags import LevelFlags
 from escape_eval.cli.terminal import say
 from escape_eval.tuning.launch import Base, tune
 from escape_eval.tuning.record import TuneRecord

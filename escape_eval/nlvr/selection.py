@@ -9,7 +9,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from agents.catalog import agent_class
-from agents.model_agent import ModelOptions
+from agents.options import ModelOptions
 from agents.prompts import Prompts
 from escape_eval.runs import Resources, RunConfig, Summary, execute
 from escape_eval.runs.plan import check_options

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from agents.base import Agent
 from agents.catalog import agent_class
-from agents.model_agent import ModelOptions
+from agents.options import ModelOptions
 from agents.prompts import Prompts
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.journal import read_episodes

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 from levels.art.content import SURFACE
 from levels.art.furniture import COMMON, Furniture, pieces
@@ -176,3 +178,12 @@ def register_theme(theme: Theme) -> None:
 def theme_names() -> list[str]:
     """The built-in themes. Registering one does not add to these, so suites stay as they are."""
     return [theme.name for theme in BUILT_IN]
+
+
+def _existing(name: str) -> str:
+    THEMES.get(name)
+    return name
+
+
+ThemeName = Annotated[str, AfterValidator(_existing)]
+"""For dials: the name of a theme that exists."""

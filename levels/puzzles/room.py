@@ -2,11 +2,11 @@
 
 from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from levels.art import distractors, stage, theme_names
 from levels.art.staging import MAX_EXHIBITS
-from levels.art.themes import THEMES
+from levels.art.themes import ThemeName
 from levels.frozen import Frozen
 from levels.puzzles.finding import find_the_clues
 from levels.puzzles.mechanism import MAX_CLUES, Mechanism, built_in_mechanisms, get_mechanism
@@ -24,15 +24,8 @@ class PuzzleDials(Frozen):
     clues: int | None = Field(default=None, ge=1, le=MAX_CLUES)
     decoys: int = Field(default=0, ge=0, le=2)
     distractors: int = Field(default=2, ge=0, le=8)
-    theme: str | None = None
+    theme: ThemeName | None = None
     variant: VariantDial = "original"
-
-    @field_validator("theme")
-    @classmethod
-    def _is_a_theme(cls, theme: str | None) -> str | None:
-        if theme is not None:
-            THEMES.get(theme)
-        return theme
 
     @model_validator(mode="after")
     def _suits_the_mechanism(self) -> Self:

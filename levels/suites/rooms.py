@@ -2,10 +2,10 @@
 
 from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from levels.art import theme_names
-from levels.art.themes import THEMES
+from levels.art.themes import ThemeName
 from levels.frozen import Frozen
 from levels.rooms.blueprint import Blueprint, Kind, draw_blueprint
 from levels.rooms.furnish import furnish
@@ -20,14 +20,7 @@ class Dials(Frozen):
     lock: Kind | None = None
     decoys: int = Field(default=1, ge=0, le=2)
     distractors: int = Field(default=1, ge=0, le=8)
-    theme: str | None = None
-
-    @field_validator("theme")
-    @classmethod
-    def _is_a_theme(cls, theme: str | None) -> str | None:
-        if theme is not None:
-            THEMES.get(theme)
-        return theme
+    theme: ThemeName | None = None
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from escape_eval.cli import COMMANDS, main
-from escape_eval.cli.options import BackendFlags
+from escape_eval.cli.model_flags import BackendFlags
 from escape_eval.cli.terminal import say
 from tests.runs.helpers import READER, ROOT, complaint, run
 

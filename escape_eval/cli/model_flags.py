@@ -1,0 +1,105 @@
+"""Flags that say how to load, reach and cache models."""
+
+import dataclasses
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from agents.backends import ModelSpec
+from escape_eval.cli.flags import flag, given, json_pairs
+from levels.errors import UserError
+
+
+def default_cache() -> Path:
+    if chosen := os.environ.get("ESCAPE_CACHE"):
+        return Path(chosen).expanduser()
+    usual = {"darwin": "~/Library/Caches", "win32": os.environ.get("LOCALAPPDATA")}
+    base = os.environ.get("XDG_CACHE_HOME") or usual.get(sys.platform) or "~/.cache"
+    return Path(base).expanduser() / "escape-room-sim"
+
+
+@dataclass
+class CacheFlags:
+    cache: Annotated[
+        Path | None,
+        flag("The reply cache. [default: $ESCAPE_CACHE, or in your cache folder]", "DIR"),
+    ] = None
+    no_cache: Annotated[
+        bool, flag("Neither read nor write the reply cache.", None, "--no-cache")
+    ] = False
+
+    def folder(self) -> Path | None:
+        if self.no_cache and self.cache:
+            raise UserError("give --cache or --no-cache, not both")
+        return None if self.no_cache else (self.cache or default_cache()).expanduser().absolute()
+
+
+@dataclass
+class BackendFlags:
+    """How to load and reach models, whichever flag names them."""
+
+    caching: CacheFlags = dataclasses.field(default_factory=CacheFlags)
+    base_url: Annotated[str | None, flag("The server of openai: models.", "URL")] = None
+    api_key_env: Annotated[
+        str | None, flag("The environment variable that holds the key.", "NAME")
+    ] = None
+    concurrency: Annotated[int | None, flag("Requests under way at once. [default: 16]", "N")] = (
+        None
+    )
+    timeout: Annotated[
+        float | None, flag("Time allowed for a request. [default: 120]", "SECONDS")
+    ] = None
+    retries: Annotated[int | None, flag("Further tries of a failed request. [default: 4]", "N")] = (
+        None
+    )
+    thinking_tokens: Annotated[
+        int | None, flag("Extra tokens for an API model that reasons.", "N")
+    ] = None
+    device: Annotated[
+        str | None, flag("For hf: models: cpu, cuda, mps. [default: auto]", "NAME")
+    ] = None
+    dtype: Annotated[str | None, flag("For hf: models: float32, bfloat16, float16.", "NAME")] = None
+    revision: Annotated[
+        str | None,
+        flag("For hf: a commit, branch or tag; for other models, a label.", "NAME"),
+    ] = None
+    adapter: Annotated[
+        str | None, flag("An adapter for the hf: model, from `escape tune`.", "DIR")
+    ] = None
+    max_images: Annotated[int | None, flag("Images that a model takes in one request.", "N")] = None
+    model_option: Annotated[
+        list[str] | None, flag("A request field, or an argument of the back end.", "NAME=VALUE")
+    ] = None
+
+    def spec(self, model: str | ModelSpec, *, main: bool = True) -> ModelSpec:
+        """The model with the flags that fit it. Those that pick weights are for the main one."""
+        fields = {"name": model} if isinstance(model, str) else dict(model)
+        prefix = fields["name"].partition(":")[0]
+        fields |= given(max_images=self.max_images)
+        if main:
+            options = json_pairs(self.model_option, "--model-option")
+            fields["options"] = dict(fields.get("options", {})) | options
+            fields |= given(revision=self.revision)
+        for name in _OWN_FLAGS.get(prefix, ()):
+            if main or name != "adapter":
+                fields |= given(**{name: getattr(self, name)})
+        if self.caching.cache or self.caching.no_cache or not fields.get("cache"):
+            fields["cache"] = self.caching.folder()
+        return ModelSpec(**fields)
+
+    def refuse_unused(self, specs: list[ModelSpec]) -> None:
+        named = {f"{spec.name.partition(':')[0]}: models" for spec in specs}
+        users = {name: f"{prefix}: models" for prefix in _OWN_FLAGS for name in _OWN_FLAGS[prefix]}
+        if not specs:
+            users |= dict.fromkeys(("revision", "max_images", "model_option"), "models")
+        for name, user in users.items():
+            if user not in named and given(value=getattr(self, name)):
+                raise UserError(f"--{name.replace('_', '-')} is for {user}, and none is named")
+
+
+_OWN_FLAGS = {
+    "openai": ("base_url", "api_key_env", "concurrency", "timeout", "retries", "thinking_tokens"),
+    "hf": ("device", "dtype", "adapter"),
+}

@@ -1,0 +1,119 @@
+"""Flags that say who plays which levels, and with what resources."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from agents.backends import Budget
+from escape_eval.cli.flags import flag, given, json_pairs
+from escape_eval.cli.model_flags import BackendFlags
+from escape_eval.runs import Grid, Resources, RunConfig
+from levels.errors import UserError
+from levels.files import parse_columns
+from levels.nlvr import require_split
+from levels.source import Source
+
+
+@dataclass
+class LevelFlags:
+    suite: Annotated[list[str] | None, flag("A suite, with any dials: cpvqa,clues=2.", "NAME")] = (
+        None
+    )
+    levels: Annotated[list[str] | None, flag("Your own levels: a folder or a table.", "PATH")] = (
+        None
+    )
+    nlvr: Annotated[list[str] | None, flag("A split of the NLVR corpus.", "SPLIT_FOLDER")] = None
+    split: Annotated[str | None, flag("Of a suite: train, calibration or test.", "NAME")] = None
+    columns: Annotated[
+        str | None, flag("A table's own names: question=prompt,answer=label.", "MAPPING")
+    ] = None
+
+    def settings(self) -> dict[str, Any]:
+        """As fields of a `Grid`."""
+        for folder in self.nlvr or []:
+            require_split(folder)
+        paths = [*(self.levels or []), *(self.nlvr or [])]
+        where = {"suites": self.suite or [], "levels": paths} if self.suite or paths else {}
+        return where | given(split=self.split, columns=parse_columns(self.columns or ""))
+
+    def source(self, **defaults: Any) -> Source:
+        """The one place named. `defaults` are `suites` and `split`, for where no flag says."""
+        sources = Grid(**(defaults | self.settings())).sources()
+        if len(sources) > 1:
+            raise UserError("this command takes one --suite, --levels or --nlvr")
+        return sources[0]
+
+
+@dataclass
+class AgentFlags:
+    agent: Annotated[list[str] | None, flag("An agent's name, or module:Class.", "NAME")] = None
+    options: Annotated[list[str] | None, flag("An option of the agent.", "NAME=VALUE", "--set")] = (
+        None
+    )
+    model: Annotated[list[str] | None, flag("hf:NAME, openai:NAME or module:Class.", "MODEL")] = (
+        None
+    )
+    captioner: Annotated[
+        list[str] | None, flag("The model that describes images. [default: --model]", "MODEL")
+    ] = None
+
+
+@dataclass
+class EnvFlags:
+    image_size: Annotated[int | None, flag("The side of each view. [default: 512]", "PIXELS")] = (
+        None
+    )
+    max_steps: Annotated[
+        int | None, flag("The step limit. [default: set by the room's size]", "N")
+    ] = None
+    seed: Annotated[int | None, flag("Fixes the agent's random choices. [default: 0]", "N")] = None
+
+
+@dataclass
+class CellFlags:
+    """Agent, models, levels and environment."""
+
+    who: AgentFlags
+    where: LevelFlags
+    env: EnvFlags
+    backends: BackendFlags
+
+    def grid(self, base: dict[str, Any]) -> Grid:
+        """`base` holds fields of a `Grid`. Flags override them."""
+        who = self.who
+        fields = base | self.where.settings() | given(**dataclasses.asdict(self.env))
+        fields |= given(agents=who.agent, models=who.model, captioners=who.captioner)
+        fields["options"] = dict(base.get("options", {})) | json_pairs(who.options, "--set")
+        grid = Grid(**fields)
+        models = [self.backends.spec(spec) for spec in grid.models]
+        captioners = [self.backends.spec(spec, main=False) for spec in grid.captioners]
+        self.backends.refuse_unused(models + captioners)
+        return grid.model_copy(update={"models": models, "captioners": captioners})
+
+    def config(self, **defaults: Any) -> RunConfig:
+        """The one cell named. `defaults` are fields of a `Grid`, for where no flag says."""
+        cells = self.grid(defaults).cells()
+        if len(cells) > 1:
+            raise UserError("this command takes one agent, one model and one set of levels")
+        return cells[0]
+
+
+@dataclass
+class WorkFlags:
+    workers: Annotated[
+        int | None, flag("Episodes at once. [default: --concurrency for API models, else 1]", "N")
+    ] = None
+    ray: Annotated[str | None, flag("Use Ray: on this machine, or at an address.", "[ADDRESS]")] = (
+        None
+    )
+    gpus: Annotated[
+        float | None, flag("GPUs for each Ray worker. [default: 1 if there are any]", "N")
+    ] = None
+    max_calls: Annotated[int | None, flag("Stop, resumably, at this many model calls.", "N")] = None
+    max_tokens: Annotated[
+        int | None, flag("Stop, resumably, once this many tokens are used.", "N")
+    ] = None
+
+    def resources(self) -> Resources:
+        budget = Budget(self.max_calls, self.max_tokens)
+        return Resources(workers=self.workers, budget=budget, ray=self.ray, gpus=self.gpus)
