@@ -8,7 +8,7 @@ from escape_env.env import Info, Observation
 from escape_env.observe import lock_question
 from escape_env.planner import plan
 from levels.errors import UserError
-from levels.props import vocabulary
+from levels.props.catalogue import vocabulary
 from levels.question import DIGITS, KEYED_TASKS, Question
 from levels.schema import Level
 

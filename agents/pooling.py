@@ -7,7 +7,8 @@ from statistics import fmean
 from agents.backends.base import Reply, Token
 from agents.reading import usable_text
 from agents.trace import Assessment
-from escape_env.answers import Reading, read_answer
+from escape_env.answers import read_answer
+from escape_env.answers.text import Reading
 from levels.question import KEYED_TASKS, Question
 
 # Keeps log-odds finite: plus infinity in a calibration means a room that failed.

@@ -11,11 +11,12 @@ from levels.art.pictures import CloseUp
 from levels.figures import right_options
 from levels.figures.pictures import SheetPicture
 from levels.picture import DEFAULT_SIZE
-from levels.puzzles import Card, get_mechanism
+from levels.puzzles import get_mechanism
+from levels.puzzles.paint import Card
 from levels.rooms.art import Badged, Page
 from levels.rooms.riddles import Riddle
 from levels.schema import Level, Lock
-from levels.sentences import read_truth
+from levels.sentences.reading import read_truth
 from levels.sentences.scenes import Panel, Strip
 from levels.suite import SuiteLevels
 from levels.suites.rooms import blueprint

@@ -5,9 +5,18 @@ escape levels check --suite cpvqa,mechanism=examples.custom_puzzle:MECHANISM
 """
 
 from levels import load_suite
-from levels.puzzles import Clue, Design, Mechanism, register_mechanism
-from levels.puzzles.marks import CENTRE, line, text, title
-from levels.puzzles.reading import codes, numbers
+from levels.puzzles import (
+    CENTRE,
+    Clue,
+    Design,
+    Mechanism,
+    codes,
+    line,
+    numbers,
+    register_mechanism,
+    text,
+    title,
+)
 from levels.validity import check_suite
 
 

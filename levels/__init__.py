@@ -32,4 +32,4 @@ __all__ = [
 if TYPE_CHECKING:
     from levels._public import *
 else:
-    __getattr__ = on_first_use(__name__, __all__)
+    __getattr__, __dir__ = on_first_use(__name__, __all__)

@@ -9,6 +9,8 @@ from string import Template
 
 from levels.errors import UserError
 
+__all__: list[str] = []
+
 MAX_FILE_BYTES = 1_000_000
 
 Texts = dict[str, tuple[str, ...]]

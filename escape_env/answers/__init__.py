@@ -5,7 +5,7 @@ from escape_env.answers.keyed import read_keyed
 from escape_env.answers.text import Reading
 from levels.question import KEYED_TASKS, Question
 
-__all__ = ["Reading", "read_answer"]
+__all__: list[str] = []
 
 
 def read_answer(reply: str, question: Question) -> Reading | None:

@@ -24,7 +24,7 @@ _CONCLUSION_END = re.compile(r"</ans(?:wer)?>", re.I)
 @cache
 def known_things() -> Names[str]:
     """Every thing that can be recognised without the ground truth, by its usual name."""
-    from levels.props import vocabulary
+    from levels.props.catalogue import vocabulary
 
     props = [(name, synonyms[0].lower()) for synonyms in vocabulary() for name in synonyms]
     return Names([*props, *((word, word) for word in FURNISHINGS)])

@@ -1,11 +1,9 @@
 """Record rooms once; then make any stop rule of them, replay it, and audit it."""
 
 from escape_eval.calibration.audits import AuditReport, audit_recording, compare_scores
-from escape_eval.calibration.families import held_out
 from escape_eval.calibration.files import load_calibration
-from escape_eval.calibration.fit import check_use, describe_setup, drift_warning
 from escape_eval.calibration.plots import plot_errors, plot_tradeoff
-from escape_eval.calibration.recording import calibrate, rule_spec
+from escape_eval.calibration.recording import calibrate
 from escape_eval.calibration.replays import replay
 from escape_eval.calibration.rules import RuleSpec, make_rule
 from escape_eval.calibration.schema import Calibration
@@ -16,15 +14,10 @@ __all__ = [
     "RuleSpec",
     "audit_recording",
     "calibrate",
-    "check_use",
     "compare_scores",
-    "describe_setup",
-    "drift_warning",
-    "held_out",
     "load_calibration",
     "make_rule",
     "plot_errors",
     "plot_tradeoff",
     "replay",
-    "rule_spec",
 ]

@@ -4,12 +4,13 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-from escape_eval.calibration import Calibration, RuleSpec, calibrate, make_rule, rule_spec
+from escape_eval.calibration import Calibration, RuleSpec, calibrate, make_rule
 from escape_eval.calibration.files import (
     CALIBRATION_FILE,
     load_combination,
     save_calibration,
 )
+from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.rules import CalibratedRule
 from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.run_flags import CellFlags, WorkFlags

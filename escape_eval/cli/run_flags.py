@@ -9,7 +9,7 @@ from escape_eval.cli.flags import flag, given, json_pairs
 from escape_eval.cli.model_flags import BackendFlags
 from escape_eval.runs import Grid, Resources, RunConfig
 from levels.errors import UserError
-from levels.files import parse_columns
+from levels.files.columns import parse_columns
 from levels.nlvr import require_split
 from levels.source import Source
 

@@ -9,4 +9,4 @@ __all__ = ["Comparison", "compare", "render"]  # noqa: F405
 if TYPE_CHECKING:
     from escape_eval.compare._public import *  # noqa: F403
 else:
-    __getattr__ = on_first_use(__name__, __all__)
+    __getattr__, __dir__ = on_first_use(__name__, __all__)

@@ -1,7 +1,7 @@
 """Grades for the reasoning in a run's replies: the MME-CoT metrics."""
 
 from escape_eval.grading.cases import Case, Judge
-from escape_eval.grading.facts import FactJudge
+from escape_eval.grading.facts.judge import FactJudge
 from escape_eval.grading.grade import grade_run
 from escape_eval.grading.model_judge import ModelJudge
 from escape_eval.grading.schema import Grades, Judgment, Reflection, StepVerdict

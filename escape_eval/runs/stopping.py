@@ -7,19 +7,10 @@ from pathlib import Path
 from agents.catalog import agent_class
 from agents.conformal_agent import ConformalAgent
 from agents.paper_agent import PaperAgent
-from escape_eval.calibration import (
-    Calibration,
-    RuleSpec,
-    calibrate,
-    check_use,
-    describe_setup,
-    drift_warning,
-    held_out,
-    load_calibration,
-    make_rule,
-    rule_spec,
-)
-from escape_eval.calibration.families import split_families
+from escape_eval.calibration import Calibration, RuleSpec, calibrate, load_calibration, make_rule
+from escape_eval.calibration.families import held_out, split_families
+from escape_eval.calibration.fit import check_use, describe_setup, drift_warning
+from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.schema import COMBINED
 from escape_eval.runs.config import CalibrationSettings, RunConfig
 from escape_eval.runs.plan import CALIBRATION_FOLDER, Plan, make_plan

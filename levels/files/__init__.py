@@ -5,12 +5,11 @@ from os import PathLike
 from pathlib import Path
 
 from levels.errors import LevelError
-from levels.files.columns import parse_columns
 from levels.files.folders import LEVEL_FILE, FolderLevels
 from levels.files.tables import CSV_SUFFIXES, JSON_LINES_SUFFIXES, TableLevels
 from levels.schema import Level
 
-__all__ = ["load_levels", "parse_columns"]
+__all__: list[str] = []
 
 
 def load_levels(

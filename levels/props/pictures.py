@@ -2,7 +2,10 @@
 
 from PIL import Image
 
-from levels.art import SURFACE, Content, blank, cached, rasterise, sprite
+from levels.art import Content, blank
+from levels.art.cache import cached
+from levels.art.content import SURFACE
+from levels.art.sprites import rasterise, sprite
 from levels.picture import Picture
 from levels.props.catalogue import thing
 

@@ -1,29 +1,25 @@
 """Puzzle mechanisms: ways to hide a code or an order in one to four clues."""
 
-from levels.puzzles.marks import Mark, Marks
-from levels.puzzles.mechanism import (
-    Clue,
-    Design,
-    Mechanism,
-    built_in_mechanisms,
-    get_mechanism,
-    mechanism_names,
-    register_mechanism,
-)
-from levels.puzzles.paint import Card
+from levels.puzzles.marks import CENTRE, Mark, Marks, line, shape, text, title
+from levels.puzzles.mechanism import Clue, Design, Mechanism, get_mechanism, register_mechanism
 from levels.puzzles.puzzle import Puzzle, make_puzzle
+from levels.puzzles.reading import codes, numbers
 
 __all__ = [
-    "Card",
+    "CENTRE",
     "Clue",
     "Design",
     "Mark",
     "Marks",
     "Mechanism",
     "Puzzle",
-    "built_in_mechanisms",
+    "codes",
     "get_mechanism",
+    "line",
     "make_puzzle",
-    "mechanism_names",
+    "numbers",
     "register_mechanism",
+    "shape",
+    "text",
+    "title",
 ]

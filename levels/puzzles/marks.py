@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from levels.art import INK, text_width
+from levels.art.text import INK, text_width
 
 # A clue is laid out in these units, which are pixels in a 512 px view.
 WIDTH, HEIGHT = 384, 288

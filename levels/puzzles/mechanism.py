@@ -134,10 +134,6 @@ def register_mechanism(mechanism: Mechanism) -> None:
     _MECHANISMS.register(mechanism.name, mechanism)
 
 
-def mechanism_names() -> list[str]:
-    return _MECHANISMS.names()
-
-
 def get_mechanism(name: str) -> Mechanism:
     mechanism = _MECHANISMS.get(name)
     if not isinstance(mechanism, Mechanism):

@@ -6,7 +6,10 @@ from itertools import cycle
 
 from PIL import Image, ImageFilter
 
-from levels.art import INK, Content, blank, cached, draw_text, rasterise
+from levels.art import Content, blank, draw_text
+from levels.art.cache import cached
+from levels.art.sprites import rasterise
+from levels.art.text import INK
 from levels.errors import LevelError
 from levels.puzzles.marks import COLOURS, HEIGHT, PALE, WIDTH, Mark, Marks, shape, text
 

@@ -3,10 +3,13 @@
 from PIL import Image, ImageDraw
 from pydantic import SerializeAsAny
 
-from levels.art import INK, SURFACE, Content, blank, draw_text, sprite
+from levels.art import Content, blank, draw_text
+from levels.art.content import SURFACE
+from levels.art.sprites import sprite
+from levels.art.text import INK
 from levels.picture import Picture
 from levels.props.catalogue import thing
-from levels.puzzles import Card
+from levels.puzzles.paint import Card
 
 KEY_COLOURS = {
     "red": "#d93a32",

@@ -6,9 +6,8 @@ from typing import Literal
 
 from levels.art import Exhibit, distractors
 from levels.art.staging import MAX_EXHIBITS
-from levels.props import NEUTRALS, PAIRS, pick_things
-from levels.props.catalogue import thing
-from levels.puzzles import built_in_mechanisms
+from levels.props.catalogue import NEUTRALS, PAIRS, pick_things, thing
+from levels.puzzles.mechanism import built_in_mechanisms
 from levels.rooms import riddles
 from levels.rooms.art import KEY_COLOURS
 from levels.rooms.graph import Node

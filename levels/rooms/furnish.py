@@ -6,7 +6,7 @@ from random import Random
 
 from levels.art import Exhibit, Later, stage
 from levels.art.pictures import CloseUp
-from levels.props import LOOK_ALIKES
+from levels.props.build import LOOK_ALIKES
 from levels.question import Fact
 from levels.rooms.art import BOOKLET, ItemIcon, Latch, Tray
 from levels.rooms.blueprint import Blueprint

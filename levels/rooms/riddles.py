@@ -11,7 +11,7 @@ from levels.puzzles import Mechanism, make_puzzle
 from levels.question import Fact, KeyStep, Question, Solution
 from levels.rooms.art import BOOKLET, Badged, Page
 from levels.schema import View
-from levels.sentences import make_sentences
+from levels.sentences.puzzle import make_sentences
 
 # Three figures of four options, or six statements, make a code with 64 values.
 FIGURES, STATEMENTS = 3, 6

@@ -117,11 +117,6 @@ def _either_side(rng: random.Random, statement: Statement, image_type: ImageType
     return []
 
 
-def make_sentence(rng: random.Random, image_type: ImageType | None = None) -> SentencePuzzle:
-    """One puzzle, true or false with equal chance whatever its statement."""
-    return balanced_puzzles(rng, image_type or rng.choice(IMAGE_TYPES), pairs=1)[0]
-
-
 def make_sentences(
     rng: random.Random, count: int, image_type: ImageType | None = None
 ) -> tuple[SentencePuzzle, ...]:

@@ -1,1 +1,3 @@
 """The built-in suites, one module each."""
+
+__all__: list[str] = []

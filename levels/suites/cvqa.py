@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from levels import props
+from levels.props.build import MAX_DISTRACTORS, build_level
 from levels.puzzles.room import PuzzleDials, build_room
 from levels.schema import Level
 from levels.suite import Draw, Suite
@@ -15,7 +15,7 @@ MIX = {"prop_collection": 26, "prop_usage": 55, "password_clue": 146}
 
 class Dials(PuzzleDials):
     task: Literal["prop_collection", "prop_usage", "password_clue"] | None = None
-    distractors: int = Field(default=3, ge=0, le=props.MAX_DISTRACTORS)
+    distractors: int = Field(default=3, ge=0, le=MAX_DISTRACTORS)
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
@@ -35,7 +35,7 @@ def build(draw: Draw, dials: Dials) -> Level:
         task = dials.only_task() or room.from_mix(MIX)
         if task == "password_clue":
             return build_room(room, variant, dials, task)
-        return props.build_level(room, task, dials.theme, dials.distractors, variant)
+        return build_level(room, task, dials.theme, dials.distractors, variant)
 
     return build_variant(draw, dials.variant, one)
 

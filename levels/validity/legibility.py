@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageColor
 
-from levels.art import SURFACE, Content, clue_size
-from levels.art.content import CLUE_AREA
+from levels.art import Content, clue_size
+from levels.art.content import CLUE_AREA, SURFACE
 from levels.picture import DEFAULT_SIZE, render
-from levels.puzzles import Card, Mark, Marks
+from levels.puzzles import Mark, Marks
 from levels.puzzles.marks import COLOURS, HEIGHT, WIDTH
-from levels.puzzles.paint import place
+from levels.puzzles.paint import Card, place
 from levels.schema import Level
 from levels.validity.logic import contents
 

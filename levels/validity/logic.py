@@ -7,7 +7,8 @@ from typing import TypeVar
 from levels.art import Content
 from levels.art.pictures import CloseUp
 from levels.errors import LevelError
-from levels.puzzles import Card, Marks, Mechanism
+from levels.puzzles import Marks, Mechanism
+from levels.puzzles.paint import Card
 from levels.puzzles.reading import says
 from levels.question import Solution
 from levels.schema import Level

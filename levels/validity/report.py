@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from levels import props
 from levels.errors import LevelError
 from levels.frozen import Frozen
-from levels.puzzles import Card, Mechanism, reading
+from levels.props import checks as props
+from levels.props.catalogue import PAIRS
+from levels.puzzles import Mechanism, reading
+from levels.puzzles.paint import Card
 from levels.schema import Level
 from levels.suite import SuiteLevels, load_suite
 from levels.suites import cpvqa, cvqa, starter
@@ -132,7 +134,7 @@ def puzzle_group(mechanism: Mechanism, levels: Sequence[Level]) -> Group:
 
 
 def _pair_guess(level: Level) -> chance.Guesses:
-    return {f"the {dict(level.tags)['pair']}": 1 / len(props.PAIRS)}
+    return {f"the {dict(level.tags)['pair']}": 1 / len(PAIRS)}
 
 
 def _starter_group(levels: Sequence[Level]) -> Group:

@@ -4,9 +4,10 @@ import re
 import pytest
 from PIL import Image
 
-from levels.art import blank, clue_size, distractors, draw_text, sprite
+from levels.art import blank, clue_size, distractors, draw_text
 from levels.art.cache import ImageCache
 from levels.art.fillers import Notice
+from levels.art.sprites import sprite
 from levels.errors import LevelError
 
 SQUARE = '<svg viewBox="0 0 2 2">\r\n<rect width="2" height="2" fill="var(--main)"/></svg>'

@@ -7,7 +7,6 @@ import pytest
 from PIL import Image, ImageColor
 
 from levels.art import (
-    SURFACE,
     Content,
     Exhibit,
     Furniture,
@@ -18,7 +17,7 @@ from levels.art import (
     stage,
     theme_names,
 )
-from levels.art.content import CLUE_AREA
+from levels.art.content import CLUE_AREA, SURFACE
 from levels.art.pictures import CloseUp
 from levels.art.themes import BUILT_IN
 from levels.errors import LevelError

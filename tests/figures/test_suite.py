@@ -9,7 +9,7 @@ from PIL import Image
 
 from escape_eval.level_checks import level_problems
 from levels import LevelError, load_suite
-from levels.figures import TASK_TYPES
+from levels.figures.catalogue import TASK_TYPES
 from levels.figures.checks import displayed
 from levels.suite import SPLITS
 

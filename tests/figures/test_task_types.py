@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from levels import LevelError, load_suite
-from levels.figures import DIMENSIONS, TASK_TYPES, make_figure, right_options
+from levels.figures import make_figure, right_options
+from levels.figures.catalogue import DIMENSIONS, TASK_TYPES
 from levels.figures.checks import check_task_type
 from levels.figures.puzzle import compose
 from levels.figures.verify.measures import MEASURES

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from levels import LevelError, load_levels
-from levels.files import parse_columns
+from levels.files.columns import parse_columns
 from tests.files.writing import SAMPLES, contents, read_table
 
 TABLES = SAMPLES / "tables"

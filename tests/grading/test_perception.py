@@ -1,7 +1,7 @@
 import hashlib
 
 from escape_env.scoring import score_reply
-from levels.puzzles import built_in_mechanisms
+from levels.puzzles.mechanism import built_in_mechanisms
 from levels.puzzles.reading import nearest
 from levels.suite import load_suite
 

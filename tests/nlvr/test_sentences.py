@@ -6,8 +6,9 @@ import pytest
 from scipy.stats import chisquare
 
 from levels import load_suite
-from levels.sentences import make_sentence, make_sentences, read_truth
 from levels.sentences.checks import check_sentences
+from levels.sentences.puzzle import make_sentences
+from levels.sentences.reading import read_truth
 from levels.sentences.scenes import Strip, Thing
 from levels.suite import SPLITS
 from levels.validity import check_suite
@@ -86,7 +87,6 @@ def test_the_test_split_is_half_tower_and_a_dial_picks_one_type():
 
 def test_puzzles_for_rooms_are_coin_flips():
     rng = random.Random(0)
-    assert 35 < sum(make_sentence(rng).truth for _ in range(100)) < 65
     scenes = [make_sentences(rng, 3) for _ in range(160)]
     codes = Counter(tuple(puzzle.truth for puzzle in scene) for scene in scenes)
     assert len(codes) == 8 and chisquare(list(codes.values())).pvalue > 0.001

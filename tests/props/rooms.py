@@ -1,6 +1,6 @@
 from functools import cache
 
-from levels.props import build_level
+from levels.props.build import build_level
 from levels.suite import Draw
 
 TASKS = ("prop_collection", "prop_usage")

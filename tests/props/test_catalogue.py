@@ -7,8 +7,17 @@ import pytest
 
 import levels.art
 from levels.errors import LevelError
-from levels.props import NEUTRALS, PAIRS, compatible, icon, pick_pairs, pick_things, vocabulary
-from levels.props.catalogue import CONFLICTS, THINGS
+from levels.props.catalogue import (
+    CONFLICTS,
+    NEUTRALS,
+    PAIRS,
+    THINGS,
+    compatible,
+    pick_pairs,
+    pick_things,
+    vocabulary,
+)
+from levels.props.pictures import icon
 from levels.props.truth import ask, words_in
 
 

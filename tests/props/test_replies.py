@@ -6,7 +6,7 @@ from itertools import zip_longest
 import pytest
 
 from escape_env.scoring import score_reply
-from levels.props import PAIRS
+from levels.props.catalogue import PAIRS
 from tests.props.rooms import TASKS, thousand_rooms
 
 pytestmark = pytest.mark.parametrize("task", TASKS)

@@ -5,8 +5,10 @@ from PIL import Image
 
 from levels.art import Exhibit, stage, theme_names
 from levels.errors import LevelError
-from levels.props import MAX_DISTRACTORS, PAIRS, Displayed, pixel_problems, problems, solve
-from levels.props.catalogue import THINGS, thing
+from levels.props.build import MAX_DISTRACTORS
+from levels.props.catalogue import PAIRS, THINGS, thing
+from levels.props.checks import pixel_problems, problems, solve
+from levels.props.pictures import Displayed
 from levels.props.truth import seen_in, words_in
 from levels.suite import Draw
 from tests.props.rooms import TASKS, room, thousand_rooms

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from levels.puzzles import built_in_mechanisms
+from levels.puzzles.mechanism import built_in_mechanisms
 from levels.suite import load_suite
 
 FINGERPRINTS = {

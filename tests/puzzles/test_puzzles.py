@@ -9,8 +9,9 @@ import pytest
 from PIL import ImageColor
 
 from levels.errors import LevelError
-from levels.puzzles import built_in_mechanisms, get_mechanism, make_puzzle, mechanism
+from levels.puzzles import get_mechanism, make_puzzle, mechanism
 from levels.puzzles.marks import COLOURS
+from levels.puzzles.mechanism import built_in_mechanisms
 from levels.registry import Registry
 from levels.validity.legibility import _layout_faults
 

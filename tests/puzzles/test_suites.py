@@ -5,7 +5,8 @@ import pytest
 from escape_env.scoring import score_reply
 from levels.art import theme_names
 from levels.errors import LevelError
-from levels.puzzles import Card, built_in_mechanisms
+from levels.puzzles.mechanism import built_in_mechanisms
+from levels.puzzles.paint import Card
 from levels.suite import load_suite
 from levels.validity.logic import contents
 

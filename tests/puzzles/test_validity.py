@@ -9,7 +9,8 @@ from PIL import ImageDraw
 
 from levels.art.pictures import CloseUp
 from levels.errors import LevelError
-from levels.puzzles import built_in_mechanisms, get_mechanism
+from levels.puzzles import get_mechanism
+from levels.puzzles.mechanism import built_in_mechanisms
 from levels.question import Shortcut
 from levels.suite import load_suite
 from levels.validity import check_suite, logic

@@ -6,6 +6,8 @@ from itertools import chain
 from levels.figures.sheet import Ask, Sheet
 from levels.figures.verify import folding, motion, patterns, space
 
+__all__: list[str] = []
+
 # For one rule that the panels obey: whether each option obeys it too.
 Verdict = list[bool]
 

@@ -1,1 +1,3 @@
 """The built-in mechanisms, one module each."""
+
+__all__: list[str] = []

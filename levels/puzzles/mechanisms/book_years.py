@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
 
-from levels.art import INK
+from levels.art.text import INK
 from levels.puzzles import layout, reading
 from levels.puzzles.marks import PALE, SHAPES, Marks, shape, text, title
 from levels.puzzles.mechanism import LABELS, Clue, Design, sequence_mechanism

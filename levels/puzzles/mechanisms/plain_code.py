@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from random import Random
 
-from levels.art import INK
+from levels.art.text import INK
 from levels.puzzles import reading
 from levels.puzzles.marks import CENTRE, Marks, text, title
 from levels.puzzles.mechanism import Clue, Design, Mechanism
