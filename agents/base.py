@@ -32,6 +32,8 @@ class Agent(ABC):
         name = type(self).__name__
         if self.needs_model and model is None:
             raise UserError(f"{name} needs a model, such as hf:NAME or openai:NAME")
+        if named := next((each for each in (model, captioner) if isinstance(each, str)), None):
+            raise UserError(f"{name} takes a loaded model: pass agents.load_backend({named!r})")
         if unknown := sorted(set(options) - set(self.Options.model_fields)):
             known = ", ".join(self.Options.model_fields) or "none"
             raise UserError(f"{name} has no option {unknown[0]!r}; its options: {known}")

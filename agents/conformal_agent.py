@@ -16,6 +16,7 @@ from agents.rules import Rule
 from agents.trace import Assessment
 from agents.votes import commit_votes
 from escape_env.env import Info
+from levels.errors import UserError
 from levels.question import Question
 
 
@@ -49,6 +50,8 @@ class ConformalAgent(ModelAgent):
         **options: Any,
     ) -> None:
         super().__init__(model, captioner, **options)
+        if rule is not None and not hasattr(rule, "decide"):
+            raise UserError("rule needs a `decide` method: wrap a StopRule in agents.ScoreRule")
         self.rule = rule
         self._next_view = ORDERS.get(self.options.order)
 

@@ -5,6 +5,7 @@ import operator
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import gymnasium as gym
@@ -51,9 +52,11 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         hints: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        if not MIN_IMAGE_SIZE <= image_size <= MAX_IMAGE_SIZE:
+        if not (
+            isinstance(image_size, Integral) and MIN_IMAGE_SIZE <= image_size <= MAX_IMAGE_SIZE
+        ):
             limits = f"{MIN_IMAGE_SIZE} to {MAX_IMAGE_SIZE}"
-            raise UserError(f"image_size must be {limits}, not {image_size}")
+            raise UserError(f"image_size must be {limits}, as one whole number, not {image_size!r}")
         if max_steps is not None and max_steps < 1:
             raise UserError(f"max_steps must be at least 1, not {max_steps}")
         if not (math.isfinite(look_cost) and look_cost >= 0):

@@ -21,6 +21,9 @@ def load_calibration(path: str | os.PathLike[str]) -> Calibration:
     file = Path(path).expanduser()
     if file.is_dir():
         if not (file / CALIBRATION_FILE).exists():
+            # A run that calibrated itself keeps the recording in a folder of its own.
+            if inner := next(file.glob(f"*/{CALIBRATION_FILE}"), None):
+                raise UserError(f"{file} is no recording, but holds one: name {inner.parent}")
             raise UserError(
                 f"{file} has no {CALIBRATION_FILE}; `escape calibrate` writes it once all its "
                 "rooms are recorded"

@@ -63,6 +63,8 @@ def command(
         raise UserError(f"--{min(unused)} does not go with --compare-scores")
     if fresh and given(resplits=resplits, size=calibration_rooms):
         raise UserError("--fresh uses the whole calibration once, so there are no resplits to set")
+    if out and (out := out.expanduser()).is_file():
+        raise UserError(f"{out} is a file, and --out needs a folder")
     alphas = sorted({RuleSpec(alpha=value).alpha for value in alpha or ALPHAS})
     specs = [RuleSpec.named(kind, **given(delta=delta)) for kind in rule or ["episode"]]
     resplits = RESPLITS if resplits is None else resplits
@@ -86,7 +88,6 @@ def command(
         )
     _show(report)
     if out:
-        out = out.expanduser()
         out.mkdir(parents=True, exist_ok=True)
         save(out / "audit.json", report)
         plot_errors(report).savefig(out / "errors.png")

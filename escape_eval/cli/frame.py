@@ -13,7 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 from escape_eval.cli.terminal import complain, describe, warnings_shown
 
 DISTRIBUTION = "escape-room-sim"
-FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
+FAILED, MISTAKE, BUDGET_SPENT, INTERRUPTED = 1, 2, 3, 130
 
 Table = Sequence[tuple[str, str, str]]
 
@@ -58,9 +58,12 @@ def _report(error: Exception) -> int:
     # Not sooner: a mistyped command gets here before the name `agents` is known to be ours.
     from pydantic import ValidationError
 
-    from agents.backends.base import ModelError
+    from agents.backends.base import BudgetSpent, ModelError
     from levels.errors import UserError, explain
 
+    if isinstance(error, BudgetSpent):
+        complain("stopped", describe(error))
+        return BUDGET_SPENT
     if os.environ.get("ESCAPE_DEBUG"):
         traceback.print_exception(error)
     if isinstance(error, UserError | ValidationError):

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from agents.backends import BudgetSpent
 from escape_eval.cli.flags import flag, given, with_flags
-from escape_eval.cli.run import BUDGET_SPENT, HAD_ERRORS
+from escape_eval.cli.frame import FAILED
 from escape_eval.cli.run_flags import CellFlags, WorkFlags
 from escape_eval.cli.summaries import show_sentence_figures
-from escape_eval.cli.terminal import complain, describe, note, one_line, say
+from escape_eval.cli.terminal import complain, note, one_line, say
 from escape_eval.nlvr import write_predictions
 from escape_eval.nlvr.selection import CANDIDATES, DEFAULT_SAMPLE, SCORED_FOLDER, select_prompt
 from escape_eval.runs import read_run
@@ -70,23 +69,20 @@ def select(
     ] = None,
 ) -> None:
     """Choose the best prompt on a sample, then score it on other groups. Repeat it to resume."""
+    cell.where.refuse_idle_split()
     config = cell.config(agents=["multi-image"], **given(episodes=episodes))
     out = out.expanduser()
-    try:
-        with work.resources() as resources:
-            chosen = select_prompt(
-                config,
-                out,
-                resources,
-                candidates=candidates,
-                styles=style or (),
-                sample=sample,
-                sample_from=sample_from,
-                progress=True,
-            )
-    except BudgetSpent as spent:
-        complain("stopped", describe(spent))
-        raise typer.Exit(BUDGET_SPENT) from spent
+    with work.resources() as resources:
+        chosen = select_prompt(
+            config,
+            out,
+            resources,
+            candidates=candidates,
+            styles=style or (),
+            sample=sample,
+            sample_from=sample_from,
+            progress=True,
+        )
     say(f"Accuracy on the sample of {chosen.sample} images, none of whose groups is scored:")
     for each in chosen.candidates:
         mark = "*" if each is chosen.best else " "
@@ -96,4 +92,4 @@ def select(
     note(f"saved in {out / SCORED_FOLDER}")
     if errors := chosen.scored.errors:
         complain("error", f"{errors} of the episodes failed; the same command tries them again")
-        raise typer.Exit(HAD_ERRORS)
+        raise typer.Exit(FAILED)

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from agents.backends import BudgetSpent
 from escape_eval.cli.flags import flag, given, with_flags
+from escape_eval.cli.frame import FAILED
 from escape_eval.cli.run_flags import CellFlags, WorkFlags
 from escape_eval.cli.summaries import (
     remarks,
@@ -15,10 +15,8 @@ from escape_eval.cli.summaries import (
     show_summary,
     show_table,
 )
-from escape_eval.cli.terminal import complain, describe, note, say
+from escape_eval.cli.terminal import complain, note, say
 from escape_eval.runs import Summary, execute, execute_grid, read_grid
-
-HAD_ERRORS, BUDGET_SPENT = 1, 3
 
 
 @dataclass
@@ -39,10 +37,14 @@ class RuleFlags:
             "--calibration-rooms",
         ),
     ] = None
-    alpha: Annotated[float | None, flag("The bound on wrong commits. [default: 0.1]", "P")] = None
+    alpha: Annotated[float | None, flag("The bound on wrong commits. [default: 0.1]", "RATE")] = (
+        None
+    )
     rule: Annotated[str | None, flag("The kind of stop rule. [default: episode]", "NAME")] = None
     score: Annotated[str | None, flag("The confidence score that the rule reads.", "NAME")] = None
-    delta: Annotated[float | None, flag("For beta and learn-then-test. [default: 0.1]", "P")] = None
+    delta: Annotated[float | None, flag("For beta and learn-then-test. [default: 0.1]", "RATE")] = (
+        None
+    )
     allow_shift: Annotated[
         bool | None,
         flag(
@@ -75,26 +77,23 @@ def command(
 
     Exit status: 0 complete, 1 some episodes failed, 2 a mistake, 3 budget spent, 130 interrupted.
     """
+    cell.where.refuse_idle_split()
     base: dict[str, Any] = dict(read_grid(config)) if config else {}
     base |= given(episodes=episodes, preset=preset, hints=hints)
     base["calibration"] = dict(base.get("calibration", {})) | given(**asdict(stopping))
     cells = cell.grid(base).cells()
-    try:
-        with work.resources() as resources:
-            if len(cells) == 1:
-                summaries = {"": execute(cells[0], out, resources, progress=True)}
-            else:
-                summaries = execute_grid(cells, out, resources, progress=True)
-    except BudgetSpent as spent:
-        complain("stopped", describe(spent))
-        raise typer.Exit(BUDGET_SPENT) from spent
+    with work.resources() as resources:
+        if len(cells) == 1:
+            summaries = {"": execute(cells[0], out, resources, progress=True)}
+        else:
+            summaries = execute_grid(cells, out, resources, progress=True)
     _show(summaries)
     if any("true_false" in summary.tasks for summary in summaries.values()):
         show_sentence_figures(out)
     note(f"saved in {out}")
     if errors := sum(summary.errors for summary in summaries.values()):
         complain("error", f"{errors} of the episodes failed; the same command tries them again")
-        raise typer.Exit(HAD_ERRORS)
+        raise typer.Exit(FAILED)
 
 
 def _show(summaries: dict[str, Summary]) -> None:

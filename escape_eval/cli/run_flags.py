@@ -36,8 +36,16 @@ class LevelFlags:
         where = {"suites": self.suite or [], "levels": paths} if self.suite or paths else {}
         return where | given(split=self.split, columns=parse_columns(self.columns or ""))
 
+    def refuse_idle_split(self) -> None:
+        """Only `escape calibrate` takes a share of files by the name of a split."""
+        if self.split and (self.levels or self.nlvr) and not self.suite:
+            raise UserError(
+                "--split is for a suite; with --levels or --nlvr, the path names the levels"
+            )
+
     def source(self, **defaults: Any) -> Source:
         """The one place named. `defaults` are `suites` and `split`, for where no flag says."""
+        self.refuse_idle_split()
         sources = Grid(**(defaults | self.settings())).sources()
         if len(sources) > 1:
             raise UserError("this command takes one --suite, --levels or --nlvr")

@@ -20,7 +20,7 @@ def start_ray(address: str) -> tuple[Any, bool]:
     try:
         import ray
     except ImportError as error:
-        raise UserError("Ray is not installed: pip install 'escape-room-sim[ray]'") from error
+        raise UserError('Ray is not installed: run `pip install ".[ray]"` in the clone') from error
     if ray.is_initialized():
         return ray, False
     try:
