@@ -17,7 +17,11 @@ SetScore = Literal["lac", "aps"]
 
 def _labels(labels: ArrayLike, options: ArrayLike, rows: int) -> Ints:
     values = numbers(labels, "labels", ndim=1)
-    if len(values) != rows or ((values < 0) | (values >= options)).any() or (values % 1).any():
+    if (
+        len(values) != rows
+        or ((values < 0) | (values >= np.asarray(options))).any()
+        or (values % 1).any()
+    ):
         raise ValueError(f"labels must be {rows} whole numbers, each the index of the right option")
     return values.astype(np.int64)
 

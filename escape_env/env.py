@@ -5,7 +5,6 @@ import operator
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
 import gymnasium as gym
@@ -53,7 +52,8 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         render_mode: str | None = None,
     ) -> None:
         if not (
-            isinstance(image_size, Integral) and MIN_IMAGE_SIZE <= image_size <= MAX_IMAGE_SIZE
+            isinstance(image_size, int | np.integer)
+            and MIN_IMAGE_SIZE <= image_size <= MAX_IMAGE_SIZE
         ):
             limits = f"{MIN_IMAGE_SIZE} to {MAX_IMAGE_SIZE}"
             raise UserError(f"image_size must be {limits}, as one whole number, not {image_size!r}")

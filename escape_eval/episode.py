@@ -55,7 +55,7 @@ class Recorder:
             name: info[name] for name in ("outcome", "score", "strict") if self.done
         }
         facts = {
-            view.name: tuple(fact for shown in (view, *view.changes) for fact in shown.facts)
+            view.name: tuple(fact for shown in view.forms() for fact in shown.facts)
             for view in level.views
         }
         return Episode(

@@ -37,7 +37,7 @@ def level_problems(levels: Sequence[Level]) -> Iterator[str]:
 
 
 def _picture_problems(level: Level) -> Iterator[str]:
-    pictures = [shown.picture for view in level.views for shown in (view, *view.changes)]
+    pictures = [shown.picture for view in level.views for shown in view.forms()]
     for picture in dict.fromkeys([*pictures, *(item.icon for item in level.items if item.icon)]):
         try:
             picture.draw(DEFAULT_SIZE)

@@ -43,6 +43,10 @@ class View(Frozen):
     needs: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
 
+    def forms(self) -> "tuple[View | Change, ...]":
+        """Its first look, and then each change."""
+        return (self, *self.changes)
+
     def picture_after(self, events: Set[str]) -> Picture:
         """The picture of the last change that applies, or the first picture."""
         for change in reversed(self.changes):
@@ -154,9 +158,7 @@ class Level(Frozen):
 
     def fingerprint(self) -> str:
         """A hash of the content. It ignores `id` and `family`, so a renamed copy matches."""
-        pictures = [
-            shown.picture.identity() for view in self.views for shown in (view, *view.changes)
-        ]
+        pictures = [shown.picture.identity() for view in self.views for shown in view.forms()]
         rules = self.model_dump_json(
             exclude_defaults=True,
             exclude={

@@ -75,7 +75,7 @@ class BackendFlags:
 
     def spec(self, model: str | ModelSpec, *, main: bool = True) -> ModelSpec:
         """The model with the flags that fit it. Those that pick weights are for the main one."""
-        fields = {"name": model} if isinstance(model, str) else dict(model)
+        fields: dict[str, Any] = {"name": model} if isinstance(model, str) else dict(model)
         prefix = fields["name"].partition(":")[0]
         fields |= given(max_images=self.max_images)
         if main:

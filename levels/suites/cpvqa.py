@@ -25,8 +25,8 @@ class Dials(PuzzleDials):
 
 def build(draw: Draw, dials: Dials) -> Level:
     def one(room: Draw, variant: Variant) -> Level:
-        task = dials.mechanisms()[0].task if dials.mechanism else dials.task or room.from_mix(MIX)
-        return build_room(room, variant, dials, task)
+        fixed: str | None = dials.mechanisms()[0].task if dials.mechanism else dials.task
+        return build_room(room, variant, dials, room.from_mix(MIX) if fixed is None else fixed)
 
     return build_variant(draw, dials.variant, one)
 
