@@ -5,7 +5,7 @@ import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from agents.backends import ModelSpec
 from escape_eval.cli.flags import flag, given, json_pairs
