@@ -49,7 +49,7 @@ def tune(
 ) -> TuneRecord:
     """Train up to the step `stop_at`, or to the end. The cheap checks come first."""
     if find_spec("peft") is None:
-        raise UserError("tuning needs peft: run `pip install 'escape-room-sim[tune]'`")
+        raise UserError('tuning needs peft: run `pip install ".[tune]"` in the clone')
     shares = deal(source, sizes)
     course = Course(shares.training, shares.validation, settings)
     files = _find(base)
