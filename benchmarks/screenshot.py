@@ -1,6 +1,6 @@
 """Take the README's screenshot: the report of some runs, open at one replay.
 
-python benchmarks/screenshot.py RUN [RUN ...] --out docs/images/report.png
+python benchmarks/screenshot.py RUN [RUN ...] --out report.png
 """
 
 import argparse

@@ -66,7 +66,7 @@ def plot_errors(report: AuditReport) -> "Figure":
             axes.axhline(row.wrong_commits.value, color="black", linestyle=":", label=row.rule)
     axes.set_xticks(alphas, [f"{100 * alpha:g}%" for alpha in alphas])
     axes.set(xlim=(0, reach), ylim=(0, min(1.02, axes.get_ylim()[1])))
-    figure.legend(loc="outside right upper", frameon=False, fontsize=9)
+    figure.legend(loc="outside right center", frameon=False, fontsize=9)
     return figure
 
 
@@ -90,5 +90,5 @@ def plot_tradeoff(report: AuditReport) -> "Figure":
     # On axes fitted to the points, rules that all do the same would look far apart.
     most = max(1, *(row.looks.value for row in report.rows))
     axes.set(xlim=(-0.04 * most, 1.06 * most), ylim=(-0.02, 1.03))
-    figure.legend(loc="outside right upper", frameon=False, fontsize=9)
+    figure.legend(loc="outside right center", frameon=False, fontsize=9)
     return figure

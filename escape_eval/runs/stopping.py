@@ -25,8 +25,14 @@ logger = logging.getLogger("escape_eval")
 
 def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: Resources) -> Plan:
     """A plan that has its rule, or one for which `calibrate_first` can make it."""
-    spec = rule_spec(settings)
-    calibration = None if settings.file is None else load_calibration(settings.file)
+    spec, calibration = rule_spec(settings), None
+    if settings.file is not None:
+        calibration = load_calibration(settings.file)
+        # A report made from another folder must find it again.
+        file = str(Path(settings.file).expanduser().absolute())
+        config = config.model_copy(
+            update={"calibration": settings.model_copy(update={"file": file})}
+        )
     if settings.rooms is not None and not issubclass(agent_class(config.agent), PaperAgent):
         spec.require_rooms(settings.rooms)
     plan = make_plan(config, resources)

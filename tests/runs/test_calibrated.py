@@ -92,3 +92,9 @@ def test_own_levels_are_split(out, tmp_path):
 def test_the_papers_agent_needs_no_calibration_and_promises_nothing(out):
     assert run(out, "--model", READER, "--episodes", 2, agent="conformal-paper") == 0
     assert not read(out)["guarantee"]["holds"] and not (out / "calibration").exists()
+
+
+def test_the_calibration_is_found_again_from_another_folder(out, calibrated, monkeypatch):
+    monkeypatch.chdir(calibrated)
+    assert conformal(out, "--calibration", "calibration", "--episodes", 1) == 0
+    assert read_run(out).config.calibration.file == str(calibrated / "calibration")
