@@ -1,13 +1,13 @@
 """An adapter is told from its base, and the levels that it has seen from fresh ones."""
 
 import json
-import os
 import shutil
 
 import pytest
 
 from escape_eval.tuning.shares import Sizes, deal
 from levels import Source
+from tests.nlvr.corpus import write_split
 from tests.runs.helpers import complaint, logged, read, write_levels
 from tests.tuning.helpers import COLOURS, escape, play, record, tune
 
@@ -84,9 +84,7 @@ def test_variants_stay_with_their_room():
     assert deal(source, Sizes(training=9, validation=2)).validation == shares.validation
 
 
-@pytest.mark.skipif("ESCAPE_NLVR_DIR" not in os.environ, reason="needs the NLVR dev split")
-def test_nlvr_is_split_by_group():
-    shares = deal(Source(path=os.environ["ESCAPE_NLVR_DIR"]), Sizes(training=30))
-    assert_apart(shares, (30, 20))
-    groups = {level.family for level in shares.training}
-    assert len(shares.training) == sum(level.family in groups for level in shares.source)
+def test_nlvr_is_split_by_group(tmp_path):
+    shares = deal(Source(path=str(write_split(tmp_path, range(1, 16)))), Sizes())
+    assert_apart(shares, (11, 1))  # Three groups are held out.
+    assert (len(shares.training), len(shares.validation)) == (11 * 12, 12)

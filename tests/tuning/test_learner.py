@@ -100,8 +100,8 @@ def test_qlora_is_chosen_where_cuda_and_bitsandbytes_are(monkeypatch):
 def test_a_few_steps_change_what_the_real_model_says(tmp_path):
     model = "HuggingFaceTB/SmolVLM-256M-Instruct"
     learner, example = learner_of(model), Example("room", [image(0)], "Code?", "<ans>47</ans>")
-    for _ in range(5):
-        learner.learn([example], 0.003)
+    for _ in range(10):
+        learner.learn([example], 0.002)
     (reply,) = backend_of(learner, model, tmp_path).generate(
         example.context, [example.prompt], Decoding(max_tokens=12)
     )
