@@ -34,7 +34,10 @@ ANSWERS = ["12", "13", "é", "no"]
         ("idefics3", ["long " * 60, image(0), "longer " * 50], PROMPTS),
         ("idefics3", [], ["a" * 700, "b" * 700, "c" * 100]),
         ("llama", ["A caption. " * 30], PROMPTS),
+        ("llama-biased", ["A caption."], PROMPTS),
+        ("mistral-whole", ["A caption."], PROMPTS),
         ("qwen2", ["A caption."], PROMPTS),
+        ("qwen2-yarn", ["A caption."], PROMPTS),
         ("qwen3", ["A caption."], PROMPTS),
     ],
 )

@@ -20,6 +20,14 @@ LAYERS |= {"intermediate_size": 64, "initializer_range": 0.3}
 TEXT = LAYERS | {"vocab_size": 260, "num_key_value_heads": 2, "max_position_embeddings": 2048}
 TEXT |= {"eos_token_id": 0, "bos_token_id": 0, "pad_token_id": None}
 VISION = LAYERS | {"image_size": 64, "patch_size": 8}
+YARN = {"rope_type": "yarn", "factor": 4.0, "original_max_position_embeddings": 512}
+OWN = {
+    "llama-biased": {"attention_bias": True, "mlp_bias": True, "hidden_act": "gelu"},
+    "mistral": {"sliding_window": 8},
+    "mistral-whole": {"sliding_window": None},
+    "qwen2-yarn": {"rope_parameters": YARN | {"rope_theta": 1e4}},
+    "qwen3": {"head_dim": 16},
+}
 PROMPTS = ["What is the code?", "What is on the wall?", "Name it."]
 
 
@@ -53,12 +61,15 @@ def save(kind, folder, seed=0):
             chat_template=TEMPLATE,
         ).save_pretrained(folder)
     else:
-        own = {"mistral": {"sliding_window": 8}, "qwen3": {"head_dim": 16}}.get(kind, {})
-        config = transformers.AutoConfig.for_model(kind, **TEXT, **own)
+        config = transformers.AutoConfig.for_model(kind.split("-")[0], **TEXT, **OWN.get(kind, {}))
     auto = transformers.AutoModelForCausalLM
     if kind in ("idefics3", "llava"):
         auto = transformers.AutoModelForImageTextToText
-    auto.from_config(config).save_pretrained(folder)
+    model = auto.from_config(config)
+    for weight in model.parameters():
+        if weight.ndim == 1:  # Norms and biases all start alike, which would hide a mix-up.
+            weight.data += 0.2 * torch.randn_like(weight)
+    model.save_pretrained(folder)
     return folder
 
 
@@ -97,4 +108,8 @@ def encoder_calls(backend):
 
 
 def decoder_calls(backend):
-    return record_calls(backend._loaded().model.model.text_model, "inputs_embeds")
+    """How many tokens each later pass of the tuned path reads."""
+    counts = []
+    norm = backend._loaded().model.model.text_model.norm
+    norm.register_forward_pre_hook(lambda _module, args: counts.append(len(args[0])))
+    return counts

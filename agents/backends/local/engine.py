@@ -14,7 +14,6 @@ from agents.backends.local.inputs import ChatInputs, Request
 from agents.backends.local.loading import add_adapter, load_model, pick_device
 from agents.backends.local.packed import PackedDecoder, can_pack
 from agents.backends.local.plain import PlainReader
-from agents.backends.local.prepack import can_prepack, prepack
 from agents.backends.local.shared import SharedReader, new_prefix_cache
 from agents.backends.local.vision import FAMILY, image_encoder, prepack_vision
 from agents.backends.thinking import split_thinking
@@ -44,9 +43,7 @@ class Engine:
         batch = batch_size or (_GPU_BATCH if model.device.type == "cuda" else 1)
         in_family = model.config.model_type in FAMILY
         tuned = share_prefix and can_pack(model) and (in_family or not files.sees_images)
-        if tuned and can_prepack(model):
-            prepack(model.model)
-        elif share_prefix:
+        if share_prefix:
             prepack_vision(model)
         encoder = image_encoder(model, files, vision_identity, feature_cache, batch)
         self.model = model

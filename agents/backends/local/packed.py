@@ -4,20 +4,18 @@ Prompt variants, samples and even other episodes then share one pass over the we
 key-value prefix is copied for each row.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch.nn.functional import scaled_dot_product_attention
 
 from agents.backends.local.batching import Batcher
-from agents.backends.local.prepack import PrepackedLinear, can_prepack
+from agents.backends.local.layers import PackedLayer, Segment
+from agents.backends.local.prepack import PrepackedLinear, can_prepack, prepack
 
-# Decoders whose tokens meet only in plain causal attention, with a plain linear head.
+# Decoders whose layers compute what PackedLayer does.
 _DECODERS = ("llama", "mistral", "qwen2", "qwen3")
 # Other kinds of rotary embedding change with the length of the sequence.
 _ROPES = ("default", "linear", "llama3", "yarn")
-_ATTENTION = "escape_packed"
 _EXACT_LOGITS = 32
 
 
@@ -31,36 +29,25 @@ def can_pack(model: Any) -> bool:
     )
 
 
-@dataclass(frozen=True)
-class Segment:
-    """New tokens of one request. Their keys and values are written to `memory` from `start`."""
-
-    embeddings: torch.Tensor
-    positions: torch.Tensor
-    visible: torch.Tensor
-    """(new tokens, start + new tokens): which tokens each may attend to."""
-    memory: torch.Tensor
-    """(layers, 2, key-value heads, capacity, head width)"""
-    start: int
-
-
 class PackedDecoder:
-    def __init__(self, model: Any, batch: int) -> None:
-        from transformers import AttentionInterface
+    """It rebuilds the model's layers, so the model's own forward pass no longer works."""
 
-        AttentionInterface.register(_ATTENTION, _attend)
+    def __init__(self, model: Any, batch: int) -> None:
         self._decoder = getattr(model.model, "text_model", model.model)
         self._config = self._decoder.config
-        self._config._attn_implementation = _ATTENTION
+        layers = self._decoder.layers
+        for index in range(len(layers)):  # One at a time, so that no weights are held twice.
+            layers[index] = PackedLayer(layers[index], self._config)
         self._head = model.get_output_embeddings()
         self._head_weight = self._head.weight
         if can_prepack(model):
+            prepack(self._decoder)
             self._head = PrepackedLinear(self._head)
         self.run = Batcher(self._run_batch, batch)
         """Gives a segment's last hidden states."""
 
     def new_memory(self, capacity: int) -> torch.Tensor:
-        config, width = self._config, self._decoder.layers[0].self_attn.head_dim
+        config, width = self._config, self._decoder.layers[0].width
         shape = (config.num_hidden_layers, 2, config.num_key_value_heads, capacity, width)
         return self._head_weight.new_empty(shape)
 
@@ -82,37 +69,11 @@ class PackedDecoder:
             torch.where(segment.visible, 0.0, -torch.inf).to(embeddings).repeat(group, 1)
             for segment in segments
         ]
-        hidden = self._decoder(
-            inputs_embeds=embeddings[None],
-            position_ids=positions[None].to(embeddings.device),
-            use_cache=False,
-            segments=list(zip(segments, masks, strict=True)),
-        ).last_hidden_state[0]
+        angles = self._decoder.rotary_emb(embeddings, positions[None].to(embeddings.device))
+        cos, sin = (values[0, :, None] for values in angles)
+        sin[..., : sin.shape[-1] // 2] *= -1
+        hidden, masked = embeddings, list(zip(segments, masks, strict=True))
+        for layer in self._decoder.layers:
+            hidden = layer(hidden, (cos, sin), masked)
+        hidden = self._decoder.norm(hidden)
         return list(hidden.split([len(segment.positions) for segment in segments]))
-
-
-def _attend(
-    module: Any,
-    query: torch.Tensor,
-    key: torch.Tensor,
-    value: torch.Tensor,
-    _mask: None,
-    *,
-    segments: list[tuple[Segment, torch.Tensor]],
-    scaling: float,
-    **_: Any,
-) -> tuple[torch.Tensor, None]:
-    heads, width = query.shape[1], query.shape[3]
-    outputs, offset = [], 0
-    for segment, mask in segments:
-        count = len(segment.positions)
-        own, end = slice(offset, offset + count), segment.start + count
-        keys, values = segment.memory[module.layer_idx, :, None, :, :end]
-        keys[:, :, segment.start :] = key[:, :, own]
-        values[:, :, segment.start :] = value[:, :, own]
-        # Query heads that share a key-value head are stacked, so keys are never repeated.
-        queries = query[:, :, own].reshape(1, keys.shape[1], -1, width)
-        output = scaled_dot_product_attention(queries, keys, values, mask, scale=scaling)
-        outputs.append(output.reshape(1, heads, count, width).transpose(1, 2))
-        offset += count
-    return torch.cat(outputs, dim=1), None

@@ -9,8 +9,9 @@ import torch
 
 from agents.backends.base import ImagePart
 from agents.backends.local.inputs import ChatInputs, Ids, Request
+from agents.backends.local.layers import Segment
 from agents.backends.local.lru import TensorLRU
-from agents.backends.local.packed import PackedDecoder, Segment
+from agents.backends.local.packed import PackedDecoder
 
 _TEXT_CHUNK = 128
 _PASS_TOKENS = 1024
