@@ -1,23 +1,14 @@
 """Flags that say how to load, reach and cache models."""
 
 import dataclasses
-import os
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from agents.backends import ModelSpec
 from escape_eval.cli.flags import flag, given, json_pairs
+from levels.cache_folder import cache_folder
 from levels.errors import UserError
-
-
-def default_cache() -> Path:
-    if chosen := os.environ.get("ESCAPE_CACHE"):
-        return Path(chosen).expanduser()
-    usual = {"darwin": "~/Library/Caches", "win32": os.environ.get("LOCALAPPDATA")}
-    base = os.environ.get("XDG_CACHE_HOME") or usual.get(sys.platform) or "~/.cache"
-    return Path(base).expanduser() / "escape-room-sim"
 
 
 @dataclass
@@ -33,7 +24,7 @@ class CacheFlags:
     def folder(self) -> Path | None:
         if self.no_cache and self.cache:
             raise UserError("give --cache or --no-cache, not both")
-        return None if self.no_cache else (self.cache or default_cache()).expanduser().absolute()
+        return None if self.no_cache else (self.cache or cache_folder()).expanduser().absolute()
 
 
 @dataclass

@@ -37,7 +37,7 @@ def paints() -> str:
 
 def _draw(theme: Theme, markup: str, view: Rect, width: int, height: int) -> Image.Image:
     markup = markup.replace("url(#wallpaper)", f"url(#{theme.wallpaper})")
-    return rasterise(recolour(paints() + markup, theme.palette), view, width, height)
+    return rasterise(recolour(paints() + markup, theme.palette), view, width, height, keep=True)
 
 
 def _floor(flooring: str) -> str:

@@ -2,13 +2,15 @@
 
 import codecs
 import io
+import platform
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from PIL import Image, ImageColor
 
 from levels.art.cache import cached
+from levels.art.shelf import recall
 from levels.errors import LevelError
 
 Palette = tuple[tuple[str, str], ...]
@@ -62,19 +64,36 @@ def source(name: str) -> tuple[Rect, str]:
     return (left, top, width, height), f"{''.join(shared)}<g{found[1]}>{found[2]}</g>"
 
 
-def rasterise(markup: str, view: Rect, width: int, height: int) -> Image.Image:
-    """Draw the `view` part of some SVG elements, centred. It takes milliseconds, so cache it."""
+def rasterise(markup: str, view: Rect, width: int, height: int, keep: bool = False) -> Image.Image:
+    """Draw the `view` part of some SVG elements, centred. It takes milliseconds, so cache it.
+
+    `keep` saves the drawing on disk for other processes. It is for what every room is made of.
+    """
     import resvg_py
 
     svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="{" ".join(map(str, view))}">{markup}</svg>'
     )
-    try:
-        png = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
-    except ValueError as error:
-        raise LevelError(f"a drawing is not valid SVG: {error}") from error
-    return Image.open(io.BytesIO(bytes(png))).convert("RGBA")
+
+    def draw() -> bytes:
+        try:
+            return bytes(resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True))
+        except ValueError as error:
+            raise LevelError(f"a drawing is not valid SVG: {error}") from error
+
+    # An embedded picture may be a file, which can change while the markup does not.
+    keep = keep and not re.search(r"<(\w+:)?(image|feImage)\b", markup)
+    png = recall(f"{_rasteriser()} {svg}", draw) if keep else draw()
+    return Image.open(io.BytesIO(png)).convert("RGBA")
+
+
+@cache
+def _rasteriser() -> str:
+    """What else decides the pixels. Machines of two kinds may share a home folder."""
+    from importlib.metadata import version
+
+    return f"{version('resvg-py')} {platform.machine()}"
 
 
 @cached

@@ -1,15 +1,13 @@
 """Request bodies. An image is encoded once, however many requests carry it."""
 
 import base64
-import io
 import json
 import threading
-import zlib
 from collections.abc import Mapping, Sequence
 
-from PIL import Image
 from pydantic import JsonValue
 
+from agents.backends.api.png import encode_png
 from agents.backends.base import ImagePart, Part
 
 
@@ -53,8 +51,5 @@ class Messages:
         return encoded
 
     def _encode(self, image: ImagePart) -> bytes:
-        png = io.BytesIO()
-        # On drawn rooms, run-length coding is both quicker and smaller than plain level 1.
-        Image.fromarray(image.pixels).save(png, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
-        url = b"data:image/png;base64," + base64.b64encode(png.getbuffer())
+        url = b"data:image/png;base64," + base64.b64encode(encode_png(image.pixels))
         return b'{"type":"image_url","image_url":{"url":"%b"%b}}' % (url, self._detail)
