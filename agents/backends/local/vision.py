@@ -97,7 +97,9 @@ class ImageEncoder:
 
 def prepack_vision(model: Any) -> None:
     """Encode as the tuned path does, to the bit, so that the two share stored features."""
-    if model.config.model_type in FAMILY and can_prepack(model):
+    # Without AVX-512, torch's own layers read an image's many tokens faster than oneDNN's.
+    pays = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    if pays and model.config.model_type in FAMILY and can_prepack(model):
         prepack(model.model.vision_model)
         prepack(model.model.connector)
 
