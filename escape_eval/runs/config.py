@@ -1,6 +1,7 @@
 """What one run plays: one agent, its models, and some levels."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 
 from pydantic import Field, JsonValue, NonNegativeInt, field_validator, model_validator
@@ -15,6 +16,11 @@ from levels.schema import Level
 from levels.source import Source
 
 MAX_EPISODES = 10_000_000
+
+
+def absolute(path: str) -> str:
+    """A path as a config stores it, so that it is found again from any folder."""
+    return str(Path(path).expanduser().absolute())
 
 
 class CalibrationSettings(Frozen):

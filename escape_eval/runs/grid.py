@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, JsonValue
 
 from agents.backends import ModelSpec
 from agents.catalog import agent_class
-from escape_eval.runs.config import PlaySettings, RunConfig
+from escape_eval.runs.config import PlaySettings, RunConfig, absolute
 from escape_eval.runs.player import takes_rule
 from levels.errors import UserError
 from levels.frozen import Frozen
@@ -27,10 +26,6 @@ def _listed(value: Any) -> Any:
 
 def _named(value: Any) -> Any:
     return [{"name": entry} if isinstance(entry, str) else entry for entry in _listed(value)]
-
-
-def _absolute(path: str) -> str:
-    return str(Path(path).expanduser().absolute())
 
 
 class AgentEntry(Frozen):
@@ -89,7 +84,7 @@ class Grid(PlaySettings):
         return [
             *(Source(suite=suite, split=self.split) for suite in suites),
             # A report may open the levels again, from another working directory.
-            *(Source(path=_absolute(path), columns=self.columns) for path in self.levels),
+            *(Source(path=absolute(path), columns=self.columns) for path in self.levels),
         ]
 
     def cells(self) -> list[RunConfig]:

@@ -12,7 +12,7 @@ from escape_eval.calibration.families import held_out, split_families
 from escape_eval.calibration.fit import check_use, describe_setup, drift_warning
 from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.schema import COMBINED
-from escape_eval.runs.config import CalibrationSettings, RunConfig
+from escape_eval.runs.config import CalibrationSettings, RunConfig, absolute
 from escape_eval.runs.plan import CALIBRATION_FOLDER, Plan, make_plan
 from escape_eval.runs.reader import read_run
 from escape_eval.runs.record import Guarantee
@@ -29,7 +29,7 @@ def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: 
     if settings.file is not None:
         calibration = load_calibration(settings.file)
         # A report made from another folder must find it again.
-        file = str(Path(settings.file).expanduser().absolute())
+        file = absolute(settings.file)
         config = config.model_copy(
             update={"calibration": settings.model_copy(update={"file": file})}
         )
