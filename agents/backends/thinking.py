@@ -1,27 +1,22 @@
-"""Split `<think>` blocks off a reply, so that musings are never read as the answer."""
+"""Split thinking off a reply, so that musings are never read as the answer."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from agents.backends.base import Reply, Token
-
-_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
-
-Span = tuple[int, int]
+from escape_env.answers.thinking import MARK, Span, divide
 
 
 def split_thinking(reply: Reply) -> Reply:
     """Move every thinking block from `text` to `thinking`, and trim the tokens to match.
 
-    An unclosed block runs to the end. A closing tag with no opening one (the chat template wrote
-    it) ends a block that began at the start. Tokens that do not join to the text are dropped.
+    Tokens that do not join to the text are dropped.
     """
     text = reply.text
-    if not _TAG.search(text):
+    if not MARK.search(text):
         return reply
-    said, thought = _spans(text)
+    said, thought = divide(text)
     said = _strip(text, said)
-    thinking = [reply.thinking, *(_TAG.sub("", text[start:end]) for start, end in thought)]
+    thinking = [reply.thinking, *(text[start:end] for start, end in thought)]
     tokens = reply.tokens
     if tokens is not None:
         joins = "".join(token.text for token in tokens) == text
@@ -51,20 +46,6 @@ def _token_spans(tokens: Sequence[Token]) -> Iterator[Span]:
     for token in tokens:
         yield position, position + len(token.text)
         position += len(token.text)
-
-
-def _spans(text: str) -> tuple[list[Span], list[Span]]:
-    """The spans outside thinking blocks, and those inside."""
-    said: list[Span] = []
-    thought: list[Span] = []
-    position, inside = 0, False
-    for number, tag in enumerate(_TAG.finditer(text)):
-        closing = bool(tag[1])
-        target = thought if inside or (closing and number == 0) else said
-        target.append((position, tag.start()))
-        position, inside = tag.end(), not closing
-    (thought if inside else said).append((position, len(text)))
-    return said, thought
 
 
 def _strip(text: str, spans: list[Span]) -> list[Span]:

@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from escape_env.answers.thinking import divide
+
 Span = tuple[int, int]
 
 # Scripts that put no spaces between words, for use in a character class.
@@ -16,7 +18,6 @@ UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 
 _GONE = "\0"
 _LOOK_ALIKES = str.maketrans("‘’“”«»「」‐‑–—−、。\r\t", '\'\'""""""-----,.  ')
-_THOUGHT = re.compile(r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
 _MARKUP = re.compile(
     r"[*`$]|(?<![^\W_])_++|_++(?![^\W_])|^#++|\\[()\[\],;! ]|\\(?=\")"
     r"|\\(?:text|math)[a-z]{0,6}|</?(?:b|i|u|p|em|strong|code|br)>|<\|\w{1,20}\|>"
@@ -78,14 +79,10 @@ def _fold(char: str) -> str:
 
 
 def _without_thoughts(text: str) -> str:
-    """Drop think blocks. Chat templates may open one, and a token limit may leave one open."""
+    """Leave a line break for each stretch of thinking and its marks."""
     kept: list[str] = []
-    done, thinking = 0, False
-    for tag in _THOUGHT.finditer(text):
-        piece = text[done : tag.start()]
-        kept += [
-            _GONE * len(piece) if thinking or tag[1] else piece,
-            "\n".ljust(len(tag[0]), _GONE),
-        ]
-        done, thinking = tag.end(), not tag[1]
-    return "".join([*kept, _GONE * (len(text) - done) if thinking else text[done:]])
+    done = 0
+    for start, end in [*divide(text).said, (len(text), len(text))]:
+        kept += ["\n".ljust(start - done, _GONE) if start > done else "", text[start:end]]
+        done = end
+    return "".join(kept)

@@ -9,11 +9,11 @@ from functools import cached_property
 
 from pydantic import JsonValue
 
+from escape_env.answers.thinking import MARK
 from escape_eval.grading.schema import Judgment
 from escape_eval.log import Episode, Step
 from levels.question import Fact, Question, Solution
 
-_THINK_TAG = re.compile(r"</?(?:think|thinking|thought|reasoning|scratchpad)>", re.I)
 _BOUNDARY = re.compile(r"\n|(?<=[.!?])[\"'”’)*]{0,3}[ \t]++(?=\S)|(?<=[。！？])")
 # A list's number or a heading belongs with the sentence that follows it on the line.
 _LEAD_IN = re.compile(r"\W{0,6}(?:step ?)?\d{1,3}\W{1,4}|.{0,200}\b(?:e\.g|i\.e|vs|col)\.", re.I)
@@ -32,7 +32,7 @@ class Case:
     @cached_property
     def text(self) -> str:
         """All of the reasoning, thinking included."""
-        return _THINK_TAG.sub("\n", f"{self.thinking}\n{self.reply}").strip()
+        return MARK.sub("\n", f"{self.thinking}\n{self.reply}").strip()
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
