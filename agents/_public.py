@@ -13,6 +13,8 @@ from agents.backends import (
     ModelSpec,
     Reply,
     Token,
+    ToolCall,
+    Turn,
     Unsupported,
     load_backend,
     register_backend,

@@ -12,6 +12,9 @@ from agents.backends.base import (
     Part,
     Reply,
     Token,
+    Tool,
+    ToolCall,
+    Turn,
     Unsupported,
 )
 from agents.backends.budget import Budget, Usage
@@ -32,6 +35,9 @@ __all__ = [
     "Part",
     "Reply",
     "Token",
+    "Tool",
+    "ToolCall",
+    "Turn",
     "Unsupported",
     "Usage",
     "load_backend",

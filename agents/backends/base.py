@@ -1,15 +1,17 @@
 """The one interface that every model sits behind.
 
-A request is a single user turn: a shared `context` of text and images, then one of several
-`prompts`. The context comes first so that a back end can compute it once.
+`generate` and `score` take a single user turn: a shared `context` of text and images, then one of
+several `prompts`. The context comes first so that a back end can compute it once. `converse` takes
+a whole conversation, with tools.
 """
 
 import hashlib
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +78,33 @@ class Token(Frozen):
     """The best token's probability less the second best's at this step (equation 3)."""
 
 
+def unless_empty(default: Any) -> Any:
+    """A field that dumps leave out while it is unused, so that logs stay as short as they were."""
+    return Field(default=default, exclude_if=lambda value: value == default)
+
+
+Tool = Mapping[str, Any]
+"""`{"type": "function", "function": {"name": ..., "description": ..., "parameters": SCHEMA}}`."""
+
+
+class ToolCall(Frozen):
+    name: str
+    arguments: str = "{}"
+    """As the model wrote them, which need not be JSON."""
+    id: str = ""
+    """What the tool's turn names as its `call_id`."""
+
+    def parsed(self) -> dict[str, Any]:
+        """The arguments by name. Raises a ValueError whose text can go back to the model."""
+        try:
+            value = json.loads(self.arguments.strip() or "{}")
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"the arguments are not JSON ({error})") from None
+        if not isinstance(value, dict):
+            raise ValueError("the arguments are not a JSON object")
+        return value
+
+
 class Reply(Frozen):
     text: str
     """What the model said, without any <think> block."""
@@ -85,6 +114,57 @@ class Reply(Frozen):
     thinking: str = ""
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cached_tokens: int = unless_empty(0)
+    """Those of `prompt_tokens` that the provider read from its prompt cache."""
+    cache_write_tokens: int = unless_empty(0)
+    """Those of `prompt_tokens` that the provider wrote to its prompt cache."""
+    reasoning_tokens: int = unless_empty(0)
+    """Those of `completion_tokens` that went on thinking, where they were counted."""
+    cost: float | None = unless_empty(None)
+    """What the provider says that it charged."""
+    tool_calls: tuple[ToolCall, ...] = unless_empty(())
+    echo: str = unless_empty("")
+    """What the back end needs to see again in later turns, such as a signature of the thinking."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One message of a conversation. User and tool turns may hold images."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    parts: tuple[Part, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+    """In an assistant turn. Each needs a tool turn before the next user turn."""
+    call_id: str = ""
+    """In a tool turn: the call that it answers."""
+    echo: str = ""
+
+    @classmethod
+    def system(cls, text: str) -> "Turn":
+        return cls("system", (text,))
+
+    @classmethod
+    def user(cls, *parts: Part) -> "Turn":
+        return cls("user", parts)
+
+    @classmethod
+    def assistant(cls, said: Reply | str) -> "Turn":
+        """A reply as the model sees it in later turns: without its thinking."""
+        if isinstance(said, str):
+            return cls("assistant", (said,))
+        return cls("assistant", (said.text,), said.tool_calls, echo=said.echo)
+
+    @classmethod
+    def tool(cls, call: ToolCall, *parts: Part) -> "Turn":
+        return cls("tool", parts, call_id=call.id)
+
+    @property
+    def text(self) -> str:
+        return "".join(part for part in self.parts if isinstance(part, str))
+
+    @property
+    def images(self) -> tuple[ImagePart, ...]:
+        return tuple(part for part in self.parts if isinstance(part, ImagePart))
 
 
 class ModelInfo(Frozen):
@@ -120,6 +200,26 @@ class Backend(ABC):
     ) -> list[list[float]]:
         """For each prompt, the log-probability that the reply starts with each continuation."""
         raise Unsupported(f"{self.info.name} cannot score given continuations")
+
+    @property
+    def takes_tools(self) -> bool:
+        """Whether `converse` takes tools. If not, an agent asks for its actions as text."""
+        return False
+
+    def converse(
+        self, turns: Sequence[Turn], tools: Sequence[Tool], decoding: Decoding
+    ) -> list[Reply]:
+        """Give `decoding.samples` versions of the next assistant turn.
+
+        Unless overridden, this writes the conversation out as one user turn for `generate`.
+        """
+        if tools:
+            raise Unsupported(f"{self.info.name} cannot call tools")
+        transcript: list[Part] = []
+        for turn in turns:
+            calls = "".join(f"\n{call.name}({call.arguments})" for call in turn.tool_calls)
+            transcript += [f"{turn.role.capitalize()}: ", *turn.parts, f"{calls}\n\n"]
+        return self.generate(transcript, ["Assistant:"], decoding)
 
     def close(self) -> None:  # noqa: B027
         """Release connections and files."""

@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from agents.backends.base import Backend, Decoding, ModelError, Part, Reply
+from agents.backends.base import Backend, Decoding, ModelError, Part, Reply, Tool, Turn
 from agents.backends.budget import Budget, Usage
 from agents.backends.store import Store, make_key
+from agents.backends.turns import describe_parts, describe_turns
 from agents.backends.wrapper import Wrapper
 
 
@@ -38,10 +39,18 @@ class CachedBackend(Wrapper):
                 )
             return [replies[start : start + count] for start in range(0, len(replies), count)]
 
-        greedy = decoding.temperature == 0 and decoding.margin_threshold is None
-        settings = decoding.model_dump(exclude={"seed"} if greedy and decoding.paths == 1 else None)
-        entries = self._fetch(["generate", settings], context, prompts, compute)
+        entries = self._fetch(["generate", _settings(decoding)], context, prompts, compute)
         return [Reply.model_validate(reply) for entry in entries for reply in entry]
+
+    def converse(
+        self, turns: Sequence[Turn], tools: Sequence[Tool], decoding: Decoding
+    ) -> list[Reply]:
+        def compute(_: Sequence[str]) -> list[Any]:
+            return [[reply.model_dump() for reply in self.inner.converse(turns, tools, decoding)]]
+
+        request = ["converse", _settings(decoding), describe_turns(turns), list(map(dict, tools))]
+        (entry,) = self._fetch(request, (), [""], compute)
+        return [Reply.model_validate(reply) for reply in entry]
 
     def score(
         self, context: Sequence[Part], prompts: Sequence[str], continuations: Sequence[str]
@@ -65,7 +74,7 @@ class CachedBackend(Wrapper):
     ) -> list[Any]:
         """One entry for each prompt."""
         info = self.info
-        parts = [part if isinstance(part, str) else {"image": part.digest} for part in context]
+        parts = describe_parts(context)
         prefix = make_key(info.model_dump(mode="json"), self._scope, request, parts)
         if not info.server:
             # In low precision a prompt's logits depend on the batch it is in. Computing only the
@@ -82,3 +91,8 @@ class CachedBackend(Wrapper):
                 found[prompt] = self._store.setdefault(make_key(prefix, prompt), entry)
         self._budget.record(Usage(cache_hits=len(prompts) - len(missing)))
         return [found[prompt] for prompt in prompts]
+
+
+def _settings(decoding: Decoding) -> dict[str, Any]:
+    greedy = decoding.temperature == 0 and decoding.margin_threshold is None
+    return decoding.model_dump(exclude={"seed"} if greedy and decoding.paths == 1 else None)

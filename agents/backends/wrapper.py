@@ -10,6 +10,8 @@ from agents.backends.base import (
     ModelInfo,
     Part,
     Reply,
+    Tool,
+    Turn,
 )
 
 
@@ -22,6 +24,10 @@ class Wrapper(Backend):
     @property
     def info(self) -> ModelInfo:
         return self.inner.info
+
+    @property
+    def takes_tools(self) -> bool:
+        return self.inner.takes_tools
 
     def close(self) -> None:
         self.inner.close()
@@ -52,6 +58,12 @@ class ImageLimit(Wrapper):
     ) -> list[list[float]]:
         self._check(context)
         return self.inner.score(context, prompts, continuations)
+
+    def converse(
+        self, turns: Sequence[Turn], tools: Sequence[Tool], decoding: Decoding
+    ) -> list[Reply]:
+        self._check([image for turn in turns for image in turn.images])
+        return self.inner.converse(turns, tools, decoding)
 
     def _check(self, context: Sequence[Part]) -> None:
         count = sum(isinstance(part, ImagePart) for part in context)
