@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 
-from agents.backends.base import Backend, BudgetSpent, Decoding, Part, Reply
+from agents.backends.base import Backend, BudgetSpent, Decoding, Part, Reply, Tool, Turn
 from agents.backends.wrapper import Wrapper
 from levels.errors import UserError
 from levels.frozen import Frozen
@@ -97,3 +97,11 @@ class BudgetedBackend(Wrapper):
     ) -> list[list[float]]:
         self._budget.reserve(len(prompts))
         return self.inner.score(context, prompts, continuations)
+
+    def converse(
+        self, turns: Sequence[Turn], tools: Sequence[Tool], decoding: Decoding
+    ) -> list[Reply]:
+        self._budget.reserve(decoding.samples)
+        replies = self.inner.converse(turns, tools, decoding)
+        self._budget.record(Usage.of(replies))
+        return replies
