@@ -17,6 +17,7 @@ __all__ = [
     "Picture",
     "Question",
     "Shortcut",
+    "Sighting",
     "Solution",
     "Source",
     "Suite",

@@ -4,7 +4,7 @@ from levels.errors import LevelError, UserError
 from levels.files import load_levels
 from levels.frozen import Frozen
 from levels.picture import Picture, render
-from levels.question import Fact, KeyStep, Question, Shortcut, Solution
+from levels.question import Fact, KeyStep, Question, Shortcut, Sighting, Solution
 from levels.schema import Change, Item, Level, Lock, View
 from levels.source import Source
 from levels.suite import Draw, Suite, load_suite, register_suite, suite_names

@@ -1,13 +1,17 @@
 """Pictures: specs that know how to become pixels."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 
 from PIL import Image
 
+from levels.boxes import WHOLE, Box, centred, longer_side, overlap, relative_to, smallest_at
 from levels.frozen import Frozen
 
 DEFAULT_SIZE = 512
 LETTERBOX_COLOUR = (24, 24, 28)
+# The default zoom draws a whole picture and cuts from it, which past this size takes seconds.
+MAX_REDRAW = 2048
 
 
 class Picture(Frozen):
@@ -20,6 +24,35 @@ class Picture(Frozen):
         Generated art makes its longer side `size`. A stored image ignores `size` and comes at
         its own resolution.
         """
+
+    def draw_part(self, box: Box, size: int) -> Image.Image:
+        """Draw a part again at full resolution, not stretched, with its longer side `size`.
+
+        Here and below, coordinates are fractions of the square that `render` gives.
+        """
+        span, whole = longer_side(box), size
+        while whole * span < size and whole < MAX_REDRAW:
+            # Few different sizes, so that cached art serves many zooms.
+            whole = min(2 * whole, MAX_REDRAW)
+        image = self.draw(whole)
+        width, height = (max(1, round((box[n + 2] - box[n]) / span * size)) for n in (0, 1))
+        part = Image.new("RGB", (width, height), LETTERBOX_COLOUR)
+        filled = filled_by(image)
+        if shown := overlap(box, filled):
+            left, top, right, bottom = map(round, _in_pixels(relative_to(box, shown), part))
+            if left < right and top < bottom:
+                source = _in_pixels(relative_to(filled, shown), image)
+                cut = image.resize((right - left, bottom - top), Image.Resampling.LANCZOS, source)
+                part.paste(cut, (left, top))
+        return part
+
+    def places(self) -> Mapping[str, Box]:
+        """The names of the views whose places this picture shows, with a box around each."""
+        return {}
+
+    def place_at(self, x: float, y: float) -> str | None:
+        """The name of the view that a click at this point leads to."""
+        return smallest_at(self.places(), x, y)
 
     def identity(self) -> str:
         """Text that changes whenever the pixels do. Stored images override it with a hash."""
@@ -36,6 +69,16 @@ def letterbox(image: Image.Image, size: int) -> Image.Image:
     fitted = image.resize((width, height), Image.Resampling.LANCZOS)
     square.paste(fitted, ((size - width) // 2, (size - height) // 2))
     return square
+
+
+def filled_by(image: Image.Image) -> Box:
+    """The part of the square that an image takes once it is letterboxed."""
+    return centred(WHOLE, image.width / max(image.size), image.height / max(image.size))
+
+
+def _in_pixels(box: Box, image: Image.Image) -> Box:
+    left, top, right, bottom = (min(max(edge, 0.0), 1.0) for edge in box)
+    return left * image.width, top * image.height, right * image.width, bottom * image.height
 
 
 def render(picture: Picture, size: int = DEFAULT_SIZE) -> Image.Image:

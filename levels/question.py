@@ -4,7 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from levels.frozen import Frozen
+from levels.boxes import SLACK, Box, contains, longer_side
+from levels.frozen import Frozen, optional
 
 Task = Literal[
     "password",
@@ -62,6 +63,22 @@ class Shortcut(Frozen):
     answer: str
 
 
+class Sighting(Frozen):
+    """One way to read a clue: any window on `view` that holds `box` and is at most `span` wide.
+
+    The whole view is the window (0, 0, 1, 1), so a span of 1 or more needs no zoom.
+    """
+
+    clue: str
+    view: str
+    box: Box
+    span: float = Field(gt=0)
+
+    def met_by(self, view: str, window: Box) -> bool:
+        near_enough = longer_side(window) <= self.span + SLACK
+        return view == self.view and near_enough and contains(window, self.box)
+
+
 class Solution(Frozen):
     """The ground truth of one question."""
 
@@ -80,6 +97,8 @@ class Solution(Frozen):
     captions: tuple[str, ...] = ()
     """Reference descriptions of the views, for a model judge."""
     shortcuts: tuple[Shortcut, ...] = ()
+    sightings: tuple[Sighting, ...] = optional(())
+    """If given, the question is settled once each clue has one sighting met, in any way."""
 
     @model_validator(mode="after")
     def _has_an_answer(self) -> Self:

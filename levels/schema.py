@@ -10,15 +10,13 @@ from typing import Self
 
 from pydantic import Field, SerializeAsAny, model_validator
 
+from levels.boxes import Box as Box
 from levels.frozen import Frozen
 from levels.picture import Picture
 from levels.question import KEYED_TASKS, Fact, Question, Solution
 
 MAIN_SCENE = "scene1"
 EXIT = "door"
-
-# Left, top, right and bottom, as fractions of the picture's width and height.
-Box = tuple[float, float, float, float]
 
 
 class Change(Frozen):
@@ -108,6 +106,8 @@ class Level(Frozen):
     items: tuple[Item, ...] = ()
     tags: tuple[tuple[str, str], ...] = ()
     """Pairs to group results by (theme, mechanism). Secret, like the solution."""
+    pointing: bool = False
+    """Whether zoom and click are on, where the environment does not say."""
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
@@ -128,6 +128,8 @@ class Level(Frozen):
             _require(lock.name, "view", (lock.view,), views)
             for needed in lock.solution.evidence if lock.solution else ():
                 _require(lock.name, "view", needed, views)
+            for sighting in lock.solution.sightings if lock.solution else ():
+                _require(lock.name, "view", (sighting.view,), views)
         for item in self.items:
             _require(item.name, "lock or item", item.needs, events)
             _require(item.name, "item", item.parts or (), items)
