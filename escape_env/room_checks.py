@@ -10,6 +10,7 @@ from levels.art import Content
 from levels.art.pictures import CloseUp
 from levels.figures import right_options
 from levels.figures.pictures import SheetPicture
+from levels.findings import Finding, Report
 from levels.picture import DEFAULT_SIZE
 from levels.puzzles import get_mechanism
 from levels.puzzles.paint import Card
@@ -20,7 +21,6 @@ from levels.sentences.reading import read_truth
 from levels.sentences.scenes import Panel, Strip
 from levels.suite import SuiteLevels
 from levels.suites.rooms import blueprint
-from levels.validity.report import Finding, Report
 
 # The best that blind guesses may do at any lock, and at the door.
 LOCK_CHANCE, DOOR_CHANCE = 0.05, 0.001
@@ -31,7 +31,7 @@ def check_rooms(levels: SuiteLevels, drawn: int) -> Report:
     failures: dict[str, list[str]] = {}
     tested: dict[str, int] = {}
     for index, level in enumerate(levels):
-        riddles = blueprint(levels.draw(index), levels.dials)[1].riddles  # type: ignore[arg-type]
+        riddles = blueprint(levels.draw(index), levels.dials)[1].riddles
         checks = {
             "planning": _planning(level),
             "solving": _solving(level, riddles),
@@ -42,16 +42,7 @@ def check_rooms(levels: SuiteLevels, drawn: int) -> Report:
         for name, problems in checks.items():
             tested[name] = tested.get(name, 0) + 1
             failures.setdefault(name, []).extend(f"{level.id}: {p}" for p in islice(problems, 1))
-    findings = (
-        Finding(
-            group="rooms",
-            check=name,
-            tested=tested[name],
-            failures=len(failed),
-            detail=failed[0] if failed else "",
-        )
-        for name, failed in failures.items()
-    )
+    findings = (Finding.of("rooms", name, tested[name], found) for name, found in failures.items())
     return Report(suite="rooms", findings=tuple(findings))
 
 

@@ -10,7 +10,7 @@ from agents.catalog import agent_class
 from agents.options import ModelOptions
 from agents.shots import Shots, shuffled
 from levels.errors import LevelError, UserError
-from levels.files import load_levels
+from levels.loading import load_levels
 from levels.nlvr import NlvrLevels
 from levels.schema import Level
 from levels.suite import SuiteLevels, load_suite, suite_names

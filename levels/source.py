@@ -29,7 +29,7 @@ class Source(Frozen):
     def open(self) -> Sequence[Level]:
         if self.suite is not None:
             return load_suite(self.suite, self.split, self.size)
-        from levels.files import load_levels
+        from levels.loading import load_levels
 
         assert self.path is not None
         return load_levels(self.path, self.columns)

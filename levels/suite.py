@@ -1,7 +1,7 @@
 """Suites: endless, reproducible streams of generated levels."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Generic, Literal, TypeVar, get_args, overload
@@ -9,6 +9,7 @@ from typing import Any, Generic, Literal, TypeVar, get_args, overload
 from pydantic import ValidationError
 
 from levels.errors import LevelError, explain
+from levels.findings import Finding
 from levels.frozen import Frozen
 from levels.registry import Registry
 from levels.schema import Level
@@ -72,6 +73,8 @@ class Suite(Generic[Dials]):
     test_size: int = 100
     train_size: int = 10_000
     calibration_size: int = 1_000
+    checks: "Callable[[SuiteLevels, int], Iterable[Finding]] | None" = None
+    """What `escape levels check` runs, given the levels and how many of them to draw."""
 
 
 _SUITES: Registry[Suite[Any]] = Registry(
@@ -99,7 +102,7 @@ def suite_names() -> list[str]:
 class SuiteLevels(Sequence[Level]):
     """The levels of one split, each built when it is asked for."""
 
-    def __init__(self, suite: Suite[Any], split: Split, size: int, dials: Frozen) -> None:
+    def __init__(self, suite: Suite[Any], split: Split, size: int, dials: Any) -> None:
         self.suite, self.split, self.dials, self._size = suite, split, dials, size
         changed = sorted(dials.model_dump(mode="json", exclude_defaults=True).items())
         self._dials_text = ",".join(f"{name}={value}" for name, value in changed)
@@ -115,6 +118,10 @@ class SuiteLevels(Sequence[Level]):
         if isinstance(index, slice):
             return [self[place] for place in range(self._size)[index]]
         return self.suite.build(self.draw(index), self.dials)
+
+    def narrowed(self, **dials: Any) -> "SuiteLevels":
+        """The same places of the same split, with more dials set."""
+        return SuiteLevels(self.suite, self.split, self._size, self.dials.model_copy(update=dials))
 
     def draw(self, index: int) -> Draw:
         place = range(self._size)[index]

@@ -99,8 +99,8 @@ def check(
 def _own_levels(
     suite: str | None, files: Path | None, columns: str | None
 ) -> Sequence[Level] | None:
-    from levels.files import load_levels
     from levels.files.columns import parse_columns
+    from levels.loading import load_levels
 
     if (suite is None) == (files is None):
         raise UserError("give either --suite NAME or --levels PATH")

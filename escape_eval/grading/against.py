@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from escape_eval.grading.agreement import Item, items, verdicts
-from escape_eval.grading.cases import Case, Judge
+from escape_eval.grading.cases import Case
 from escape_eval.grading.facts.judge import FactJudge
 from escape_eval.grading.grade import collect, grade_reply
+from escape_eval.grading.judge import Judge
 from escape_eval.grading.labels import MAX_BYTES, read_labels
 from escape_eval.grading.schema import Grades, Judgment
 from escape_eval.grading.store import grades_path

@@ -2,15 +2,11 @@
 
 import hashlib
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from pydantic import JsonValue
-
 from escape_env.answers.thinking import MARK
-from escape_eval.grading.schema import Judgment
 from escape_eval.log import Episode, Step
 from levels.question import Fact, Question, Solution
 
@@ -56,23 +52,6 @@ class Case:
     def digest(self) -> str:
         content = self.text + self.solution.model_dump_json(include={"paths"})
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:16]
-
-
-class Judge(ABC):
-    """Gives verdicts on replies. It must be safe to call from threads."""
-
-    name: str
-
-    @abstractmethod
-    def judge(self, case: Case) -> Judgment: ...
-
-    def settings(self) -> dict[str, JsonValue]:
-        """Whatever else decides its verdicts, for the record."""
-        return {}
-
-    def sampled(self, seed: int) -> "Judge | None":
-        """The same judge with random draws of its own, or None if it always says the same."""
-        return None
 
 
 def is_perception(episode: Episode) -> bool:

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from escape_eval.grading.cases import Case, Judge, cases_of, is_perception
+from escape_eval.grading.cases import Case, cases_of, is_perception
+from escape_eval.grading.judge import Judge
 from escape_eval.grading.metrics import repeat_intervals, room_intervals, summarise
 from escape_eval.grading.schema import GradedReply, Grades, Judgment, Robustness
 from escape_eval.grading.store import log_digest

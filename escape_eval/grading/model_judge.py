@@ -13,8 +13,9 @@ from typing import TypeVar
 from pydantic import JsonValue
 
 from agents.backends import Backend, Decoding, ModelError
-from escape_eval.grading.cases import Case, Judge
+from escape_eval.grading.cases import Case
 from escape_eval.grading.forms import F, KeyStepForm, ReflectionForm, StepForm, read_forms
+from escape_eval.grading.judge import Judge
 from escape_eval.grading.schema import Judgment, Reflection, StepVerdict
 from levels.question import KeyStep
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue, PrivateAttr
 
+from escape_eval.grading.cases import cases_of
 from escape_eval.log import Episode
 from levels.frozen import Frozen
 from levels.question import KeyStep
@@ -166,8 +167,6 @@ class Grades(Frozen):
 
     def key_steps(self, episode: Episode, lock: str) -> list[tuple[KeyStep, Finding]]:
         """The best solution path at a lock. Empty if this reply was not graded."""
-        from escape_eval.grading.cases import cases_of
-
         case = next((case for case in cases_of(episode) if case.lock == lock), None)
         if case is None or not case.solution.paths:
             return []

@@ -1,12 +1,10 @@
 """What `escape levels check --suite figures` runs, task type by task type."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-from scipy import ndimage
-from scipy.stats import binomtest
 
 from levels.figures.geometry import SIDE
 from levels.figures.guessers import guesses
@@ -14,12 +12,10 @@ from levels.figures.pictures import Page, PanelPicture, SheetPicture
 from levels.figures.sheet import INSTRUCTIONS, Sheet
 from levels.figures.verify import defensible
 from levels.figures.verify.strokes import regions
+from levels.findings import Finding
 from levels.schema import Level
-from levels.suite import SuiteLevels
-from levels.suites.figures import Dials
 from levels.validity.chance import FALSE_ALARM
 from levels.validity.logic import solution_of
-from levels.validity.report import Finding
 
 # The smallest size at which a puzzle is promised to be legible.
 LEAST_SIZE = 384
@@ -29,15 +25,9 @@ _BLANK, _SPECK = 190, 2
 _MARGIN = 15
 
 
-def check_figures(levels: SuiteLevels, drawn: int) -> Iterator[Finding]:
-    dials = Dials.model_validate(levels.dials)
-    for kind in dials.task_types():
-        narrowed = dials.model_copy(update={"mechanism": kind.name})
-        group = SuiteLevels(levels.suite, levels.split, len(levels), narrowed)
-        yield from check_task_type(kind.name, group, drawn)
-
-
 def check_task_type(name: str, levels: Sequence[Level], drawn: int) -> list[Finding]:
+    from scipy.stats import binomtest
+
     checks = {"solving": solving_problems, "layout": layout_problems}
     checks |= {"pixels": pixel_problems} if drawn else {}
     failures: dict[str, list[str]] = {check: [] for check in checks}
@@ -58,12 +48,8 @@ def check_task_type(name: str, levels: Sequence[Level], drawn: int) -> list[Find
         if binomtest(count, len(levels), chance).pvalue < FALSE_ALARM / len(right)
     ]
     return [
-        Finding(
-            group=name,
-            check=check,
-            tested=min(drawn, len(levels)) if check == "pixels" else len(levels),
-            failures=len(failed),
-            detail=failed[0] if failed else "",
+        Finding.of(
+            name, check, min(drawn, len(levels)) if check == "pixels" else len(levels), failed
         )
         for check, failed in failures.items()
     ]
@@ -126,6 +112,8 @@ def pixel_problems(level: Level) -> list[str]:
 
 
 def _enclosed(pixels: np.ndarray) -> int:
+    from scipy import ndimage
+
     labels, _ = ndimage.label(pixels > _BLANK)
     # The first label is the ink and the second the outside.
     return int((np.bincount(labels.ravel())[2:] > _SPECK).sum())

@@ -36,11 +36,11 @@ def solve(
     if question.task == "prop_usage":
         carried = [("", _CARRIED[question.text])] if question.text in _CARRIED else []
         candidates = [(one, other) for one in carried for other in known]
-        guesses = [(one, other) for one in carried for other in possible]
+        unsure = [(one, other) for one in carried for other in possible]
     else:
         candidates = list(combinations(known, 2))
-        guesses = [(one, other) for one in known for other in possible]
-    return _plausible(candidates) or _plausible(guesses)
+        unsure = [(one, other) for one in known for other in possible]
+    return _plausible(candidates) or _plausible(unsure)
 
 
 def problems(level: Level) -> list[str]:
@@ -83,6 +83,11 @@ def pixel_problems(level: Level, size: int = DEFAULT_SIZE) -> list[str]:
         for name in _objects(view.facts)
         if (fault := _pixel_fault(view, name, size))
     ]
+
+
+def guesses(level: Level) -> dict[str, float]:
+    """The blind guess that this level makes right, and its chance."""
+    return {f"the {dict(level.tags)['pair']}": 1 / len(PAIRS)}
 
 
 def _objects(facts: Collection[Fact]) -> list[str]:

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from levels.findings import Finding
 from levels.schema import Level
 from levels.sentences.reading import read_truth
 from levels.sentences.scenes import BLOCK, CLEARANCE, SIDE, Scene, Strip, apart
-from levels.validity.report import Finding
 
 # Two-sided, and small because a check tries many guessers.
 _SIGNIFICANCE = 1e-4
@@ -34,13 +34,7 @@ def check_sentences(levels: Sequence[Level], drawn: int) -> list[Finding]:
     failures["picture alone"] = list(_picture_hints(scenes))
     tested = {"pixels": min(drawn, len(levels)), "picture alone": len(scenes)}
     return [
-        Finding(
-            group="sentences",
-            check=check,
-            tested=tested.get(check, len(levels)),
-            failures=len(failed),
-            detail=failed[0] if failed else "",
-        )
+        Finding.of("sentences", check, tested.get(check, len(levels)), failed)
         for check, failed in failures.items()
         if check != "pixels" or drawn
     ]

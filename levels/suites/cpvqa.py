@@ -7,6 +7,7 @@ from pydantic import model_validator
 from levels.puzzles.room import PuzzleDials, build_room
 from levels.schema import Level
 from levels.suite import Draw, Suite
+from levels.validity.groups import check_puzzles
 from levels.variants import Variant, build_variant
 
 MIX = {"password": 89, "sequence": 60}
@@ -31,4 +32,4 @@ def build(draw: Draw, dials: Dials) -> Level:
     return build_variant(draw, dials.variant, one)
 
 
-SUITE = Suite("cpvqa", 1, build, Dials, test_size=sum(MIX.values()))
+SUITE = Suite("cpvqa", 1, build, Dials, test_size=sum(MIX.values()), checks=check_puzzles)

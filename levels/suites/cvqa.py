@@ -1,13 +1,17 @@
 """Name the scenes and things that belong together: props, their targets, a password's clues."""
 
+from collections.abc import Iterator
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from levels.findings import Finding
+from levels.props import checks as props
 from levels.props.build import MAX_DISTRACTORS, build_level
 from levels.puzzles.room import PuzzleDials, build_room
 from levels.schema import Level
-from levels.suite import Draw, Suite
+from levels.suite import Draw, Suite, SuiteLevels
+from levels.validity.groups import Check, check_group, check_puzzles
 from levels.variants import Variant, build_variant
 
 MIX = {"prop_collection": 26, "prop_usage": 55, "password_clue": 146}
@@ -40,4 +44,12 @@ def build(draw: Draw, dials: Dials) -> Level:
     return build_variant(draw, dials.variant, one)
 
 
-SUITE = Suite("cvqa", 1, build, Dials, test_size=sum(MIX.values()))
+def check(levels: SuiteLevels, drawn: int) -> Iterator[Finding]:
+    checks: dict[str, Check] = {"solving": props.problems, "pixels": props.pixel_problems}
+    for task in ("prop_collection", "prop_usage"):
+        if levels.dials.only_task() in (None, task):
+            yield from check_group(task, levels.narrowed(task=task), drawn, checks, props.guesses)
+    yield from check_puzzles(levels, drawn)
+
+
+SUITE = Suite("cvqa", 1, build, Dials, test_size=sum(MIX.values()), checks=check)

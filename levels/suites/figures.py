@@ -1,16 +1,19 @@
 """Multiple-choice figure puzzles under the ReasonBench protocol."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import model_validator
 
 from levels.figures.catalogue import DIMENSIONS, TASK_TYPES, TaskType, task_type
+from levels.figures.checks import check_task_type
 from levels.figures.pictures import PanelPicture
 from levels.figures.puzzle import FigurePuzzle, compose
+from levels.findings import Finding
 from levels.frozen import Frozen
 from levels.schema import MAIN_SCENE, Level, Lock, View
-from levels.suite import Draw, Suite
+from levels.suite import Draw, Suite, SuiteLevels
 
 Format = Literal["integrated", "separated"]
 
@@ -111,4 +114,9 @@ def _separate(puzzle: FigurePuzzle) -> list[View]:
     ]
 
 
-SUITE = Suite("figures", 1, build, Dials, test_size=_TESTS_PER_TYPE * len(TASK_TYPES))
+def check(levels: SuiteLevels, drawn: int) -> Iterator[Finding]:
+    for kind in levels.dials.task_types():
+        yield from check_task_type(kind.name, levels.narrowed(mechanism=kind.name), drawn)
+
+
+SUITE = Suite("figures", 1, build, Dials, test_size=_TESTS_PER_TYPE * len(TASK_TYPES), checks=check)

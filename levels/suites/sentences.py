@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from levels.frozen import Frozen
 from levels.schema import MAIN_SCENE, Level, Lock, View
+from levels.sentences.checks import check_sentences
 from levels.sentences.puzzle import SentencePuzzle, balanced_puzzles
 from levels.sentences.scenes import ImageType
 from levels.suite import Draw, Suite
@@ -41,4 +42,4 @@ def build(draw: Draw, dials: Dials) -> Level:
     )
 
 
-SUITE = Suite("sentences", 1, build, Dials, test_size=400)
+SUITE = Suite("sentences", 1, build, Dials, test_size=400, checks=check_sentences)

@@ -1,12 +1,18 @@
 """The easy tier: one close-up shows the door code in plain digits."""
 
+from functools import partial
+
 from PIL import Image
 
 from levels.art import Content, Exhibit, blank, distractors, draw_text, stage, theme_names
+from levels.findings import Finding
 from levels.frozen import Frozen
+from levels.puzzles import reading
 from levels.question import DIGITS, Fact, KeyStep, Question, Solution
 from levels.schema import Level, Lock
-from levels.suite import Draw, Suite
+from levels.suite import Draw, Suite, SuiteLevels
+from levels.validity import chance, legibility, logic
+from levels.validity.groups import Check, check_group
 
 _LENGTH = 4
 
@@ -52,4 +58,19 @@ def build(draw: Draw, _: Frozen) -> Level:
     )
 
 
-SUITE = Suite("starter", 1, build, Frozen)
+def check(levels: SuiteLevels, drawn: int) -> list[Finding]:
+    def solving(level: Level) -> list[str]:
+        return logic.solving_problems(
+            level,
+            logic.contents(level, DoorCode),
+            lambda seen: [note.code for note in seen] or reading.codes([None] * _LENGTH),
+        )
+
+    def guesses(level: Level) -> chance.Guesses:
+        return chance.code_guesses(logic.solution_of(level).answer, 1e-4, 0.1)
+
+    pixels: Check = partial(legibility.pixel_problems, DoorCode)
+    return check_group("plain_code", levels, drawn, {"solving": solving, "pixels": pixels}, guesses)
+
+
+SUITE = Suite("starter", 1, build, Frozen, checks=check)

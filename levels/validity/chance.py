@@ -28,7 +28,7 @@ def puzzle_guesses(mechanism: Mechanism, level: Level) -> Guesses:
     return code_guesses(solution_of(level).answer, 1 / answers, part)
 
 
-class Tally:
+class BlindGuessers:
     """Counts how each blind strategy fares over many levels."""
 
     def __init__(self) -> None:

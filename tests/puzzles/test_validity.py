@@ -14,7 +14,7 @@ from levels.puzzles.mechanism import built_in_mechanisms
 from levels.question import Shortcut
 from levels.suite import load_suite
 from levels.validity import check_suite, logic
-from levels.validity.report import check_group, puzzle_group
+from levels.validity.groups import check_mechanism
 
 NAMES = [mechanism.name for mechanism in built_in_mechanisms()]
 CHECKS = {"solving", "layout", "pixels", "blind answers", "blind places"}
@@ -90,7 +90,7 @@ def test_a_clue_that_avoids_some_places_is_caught(plain_levels, cue, avoided):
         return level.view(level.exit.solution.evidence[0][0])
 
     levels = [level for level in plain_levels * 3 if not avoided(holder(level))]
-    found = failed(check_group(puzzle_group(get_mechanism("plain_code"), levels), drawn=0))
+    found = failed(check_mechanism(get_mechanism("plain_code"), levels, drawn=0))
     assert found["blind places"].startswith(f"the {cue} ")
 
 

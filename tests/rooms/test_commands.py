@@ -13,8 +13,8 @@ from escape_eval.level_checks import level_problems
 from escape_eval.room_metrics import room_figures
 from escape_eval.runs import CalibrationSettings, RunConfig, execute, read_run
 from levels.errors import UserError
-from levels.files import load_levels
 from levels.files.export import export_folders
+from levels.loading import load_levels
 from levels.source import Source
 from levels.suite import load_suite
 from tests.fakes import ScriptedModel

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from escape_env.answers import read_answer
 from escape_env.scoring import score_reply
-from escape_eval.grading.cases import Case, Judge
+from escape_eval.grading.cases import Case
 from escape_eval.grading.facts.lists import list_claims
 from escape_eval.grading.facts.reflections import reflections
 from escape_eval.grading.facts.rules import rule_claims
@@ -17,6 +17,7 @@ from escape_eval.grading.facts.statements import Statements
 from escape_eval.grading.facts.sums import sum_claims
 from escape_eval.grading.facts.ties import comparison_claims, tie_claims, use_claims
 from escape_eval.grading.facts.world import World, find_run, symbols
+from escape_eval.grading.judge import Judge
 from escape_eval.grading.schema import Judgment, StepVerdict
 from levels.question import KEYED_TASKS, Fact, KeyStep
 
