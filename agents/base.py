@@ -58,10 +58,14 @@ class Agent(ABC):
         return self.options.model_dump(mode="json")
 
     def record(self, **fields: Any) -> None:
-        """Set fields of this step's `Trace`. Calls and notes add up."""
+        """Set fields of this step's `Trace`. Calls, notes and fallbacks add up."""
         for name, value in fields.items():
-            adds_up = name in ("calls", "notes")
+            adds_up = name in ("calls", "notes", "fallbacks")
             self._trace[name] = (*self._trace.get(name, ()), *value) if adds_up else value
+
+    def fall_back(self, kind: str, note: str) -> None:
+        """Record a choice that was made for the model. Summaries count these by kind, and warn."""
+        self.record(fallbacks=[kind], notes=[note])
 
     def take_trace(self) -> Trace:
         """What was recorded since the last time that this was called."""

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from agents.backends.base import Backend, Part
 from agents.explore import ORDERS
 from agents.model_agent import ModelAgent
-from agents.options import ModelOptions
+from agents.options import MAX_REPLIES, ModelOptions
 from agents.pooling import add_votes, pool
 from agents.reading import can_look, sole_question
 from agents.room_tour import Tour
@@ -23,7 +23,7 @@ from levels.question import Question
 class ConformalOptions(ModelOptions):
     order: str = "listed"
     memory: Literal["images", "captions"] = "images"
-    samples: int = Field(default=1, ge=1)
+    samples: int = Field(default=1, ge=1, le=MAX_REPLIES)
     vote: bool = False
     when_exhausted: Literal["answer", "abstain"] = "answer"
 
@@ -31,6 +31,8 @@ class ConformalOptions(ModelOptions):
     def _samples_differ(self) -> Self:
         if self.samples > 1 and not self.temperature:
             raise ValueError("several samples need a temperature above 0")
+        if self.samples * self.paths > MAX_REPLIES:
+            raise ValueError(f"samples times paths must be at most {MAX_REPLIES}")
         return self
 
 
@@ -79,12 +81,14 @@ class ConformalAgent(ModelAgent):
     def decide(self, info: Info) -> str:
         if info["task"] == "escape":
             return self._tour.act(info)
-        assessment = self.assess(info["locks"][0]["name"], sole_question(info), list(self.views))
+        question = sole_question(info)
+        assessment = self.assess(info["locks"][0]["name"], question, list(self.views))
         if self.commits(assessment):
             return f"answer {assessment.reply}"
         if can_look(info):
             return f"inspect {self.next_view(info)}"
         self.record(reason="forced")
+        assessment = self.last_resort(question, assessment)
         return (
             "abstain" if self.options.when_exhausted == "abstain" else f"answer {assessment.reply}"
         )
@@ -109,6 +113,19 @@ class ConformalAgent(ModelAgent):
             assessment = self.with_views(ask_all, images=views)
         self.record(assessment=assessment)
         return assessment
+
+    def last_resort(self, question: Question, assessment: Assessment) -> Assessment:
+        """The assessment behind a forced answer, whose reply may have to be asked for again.
+
+        The stop rule has had its last say, and candidate and scores stay as they are, so the
+        guarantee is untouched. A recording always asks, so that its replay equals live play.
+        """
+        abstains = self.rule is not None and self.options.when_exhausted == "abstain"
+        if abstains or assessment.candidate is not None:
+            return assessment
+        reply = self.final_reply(question, assessment.reply)
+        self.record(assessment=(final := assessment.model_copy(update={"reply": reply})))
+        return final
 
     def commits(self, assessment: Assessment) -> bool:
         if self.rule is None:

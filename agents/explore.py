@@ -57,11 +57,11 @@ def pick_view(
     named = [view for view in views if re.search(rf"\b{re.escape(view.casefold())}\b", text)]
     if len(named) == 1:
         return named[0]
-    views = named or views
+    views, lack = named or views, f"{purpose}: the reply named no one view"
     if agent.model.info.token_control:
         # The full stop keeps "scene1" from taking the probability of "scene10" too.
         (logprobs,) = agent.score(purpose, context, [prompt], [f"{view}." for view in views])
-        agent.record(notes=[f"{purpose}: the reply named no one view, so the likeliest was taken"])
+        agent.fall_back("likeliest view", f"{lack}, so the likeliest was taken")
         return views[logprobs.index(max(logprobs))]
-    agent.record(notes=[f"{purpose}: the reply named no one view, so the first was taken"])
+    agent.fall_back("first view", f"{lack}, so the first was taken")
     return views[0]

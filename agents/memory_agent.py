@@ -18,13 +18,15 @@ from escape_env.observe import lock_question
 T = TypeVar("T")
 
 ACTION_TOKENS = 24
+MAX_KEPT = 1_000_000
 _LINE = 200
+_NO_ACTION = "the reply named no action"
 
 
 class MemoryOptions(ModelOptions):
-    images: int = Field(default=3, ge=1)
-    notes: int = Field(default=16, ge=0)
-    history: int = Field(default=6, ge=0)
+    images: int = Field(default=3, ge=1, le=MAX_KEPT)
+    notes: int = Field(default=16, ge=0, le=MAX_KEPT)
+    history: int = Field(default=6, ge=0, le=MAX_KEPT)
     repeats: int = Field(default=1, ge=0)
 
 
@@ -49,13 +51,14 @@ class MemoryAgent(ModelAgent):
     def decide(self, info: Info) -> str:
         self._remember(info)
         menu = [one for one in possible_actions(info) if self._done[one] <= self.options.repeats]
-        action = choice = self._choose(info, menu) if menu else "abstain"
+        action = choice = self._choose(info, menu)
         if lock := next((k for k in info["locks"] if choice == entry(k["name"])), None):
             question = lock_question(lock)
             assert question is not None
             prompt, decoding = self.answer_prompts(question)[0], self.answer_decoding(question)
             (reply,) = self._with_memory(lambda seen: self.ask("answer", seen, [prompt], decoding))
-            reading = read_answer(text := usable_text(reply), question)
+            text = self.final_reply(question, usable_text(reply))
+            reading = read_answer(text, question)
             action = f"enter {text} at {lock['name']}"
             choice = f"enter {reading.value if reading else '?'} at {lock['name']}"
         self._last = choice, info
@@ -80,6 +83,9 @@ class MemoryAgent(ModelAgent):
 
     def _choose(self, info: Info, menu: list[str]) -> str:
         """The action that the reply names. Failing that, the likeliest, or else a random one."""
+        if not menu:
+            self.fall_back("giving up", "every action has been repeated, so the agent gave up")
+            return "abstain"
         if len(menu) == 1:
             return menu[0]
         remarks = {
@@ -110,11 +116,11 @@ class MemoryAgent(ModelAgent):
             if named := named_action(reply, menu):
                 return named
             if not self.model.info.token_control:
-                self.record(notes=["the reply named no action, so one was drawn at random"])
+                self.fall_back("random action", f"{_NO_ACTION}, so one was drawn at random")
                 return self.rng.choice(menu)
             # Scored as a mean over characters, or the shortest action would always win.
             (logprobs,) = self.score("action", context, [prompt], [f"{one}." for one in menu])
-            self.record(notes=["the reply named no action, so the likeliest was taken"])
+            self.fall_back("likeliest action", f"{_NO_ACTION}, so the likeliest was taken")
             return max(zip(menu, logprobs, strict=True), key=lambda one: one[1] / len(one[0]))[0]
 
         return self._with_memory(choose)

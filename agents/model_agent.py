@@ -15,16 +15,22 @@ from agents.backends.base import (
 )
 from agents.base import Agent
 from agents.examples import Example, example_parts, warn_of_lost_examples
-from agents.options import ModelOptions, answer_decoding
+from agents.options import ModelOptions, answer_decoding, direct_tokens
 from agents.prompts import Prompts
-from agents.reading import usable_text
-from agents.trace import Call
+from agents.reading import MAX_REPLY, shortened, usable_text
+from agents.trace import REASK, Call
+from escape_env.answers import read_answer
 from escape_env.env import Info, Observation
 from levels.errors import UserError
 from levels.frozen import Frozen
 from levels.question import Question
 
 T = TypeVar("T")
+
+# Characters: of a reply that is too long to submit, and of one that a second request repeats.
+_KEPT, _QUOTED = 20_000, 4000
+# A reply with more characters than this for each token allowed has ignored its limit.
+_LONGEST_TOKEN = 200
 
 
 class ModelAgent(Agent):
@@ -73,6 +79,10 @@ class ModelAgent(Agent):
         names = self.prompt_names
         if self.options.shots:
             options["shots_from"], names = self.examples_origin, (*names, "example")
+        # Absent when off, as it is in whatever was stored before the option existed.
+        options.pop("reask", None)
+        if self.options.reask:
+            options |= {"reask": True, "reask_prompt": self.prompts.select(["reask"])["reask"][0]}
         return options | {"prompts": self.prompts.select(names)}
 
     def reset(self, seed: int = 0) -> None:
@@ -83,6 +93,7 @@ class ModelAgent(Agent):
         self._as_text: set[str] = set()
         self._left_out: set[str] = set()
         self._shots: int | None = None
+        self._answered_from: Sequence[Part] = ()
 
     def act(self, obs: Observation, info: Info) -> str:
         if info["task"] == "escape" and not self.plays_rooms:
@@ -107,6 +118,7 @@ class ModelAgent(Agent):
         """Generate, and log the call. Any examples come before a request for the "answer"."""
         if purpose != "answer":
             return self._ask(purpose, context, prompts, decoding, model)
+        self._answered_from = context
         return self.with_examples(
             context, lambda whole: self._ask(purpose, whole, prompts, decoding, model)
         )
@@ -120,11 +132,23 @@ class ModelAgent(Agent):
         model: Backend | None,
     ) -> list[Reply]:
         model = model or self.model
-        replies = model.generate(context, prompts, decoding)
+        replies = [
+            self._within_bounds(reply, purpose, decoding)
+            for reply in model.generate(context, prompts, decoding)
+        ]
         self._log(purpose, model, context, prompts, replies=replies)
         if cut := sum(reply.finish == "length" for reply in replies if purpose == "answer"):
             self.record(notes=[f"{cut} of {len(replies)} replies hit the limit of max_tokens"])
         return replies
+
+    def _within_bounds(self, reply: Reply, purpose: str, decoding: Decoding) -> Reply:
+        """An answer must fit in an action, and other replies come back in every later request."""
+        asked = max(_KEPT, decoding.max_tokens * _LONGEST_TOKEN)
+        if len(reply.text) <= (MAX_REPLY if purpose == "answer" else min(asked, MAX_REPLY)):
+            return reply
+        note = f"a reply had {len(reply.text):,} characters, so only its start and end are kept"
+        self.record(notes=[note])
+        return shortened(reply, _KEPT)
 
     def score(
         self, purpose: str, context: Sequence[Part], prompts: Sequence[str], endings: Sequence[str]
@@ -218,9 +242,11 @@ class ModelAgent(Agent):
 
     def answer_prompts(self, question: Question) -> list[str]:
         """Every variant of the request for an answer."""
-        shape = self.prompts.fill(f"shape_{question.task}", options=", ".join(question.options))
-        style = self.prompts.fill(f"style_{self.options.style}", shape=shape)
+        style = self.prompts.fill(f"style_{self.options.style}", shape=self._shape(question))
         return self.prompts.variants("answer", question=question.text, format=style)
+
+    def _shape(self, question: Question) -> str:
+        return self.prompts.fill(f"shape_{question.task}", options=", ".join(question.options))
 
     def answer_decoding(self, question: Question, samples: int = 1) -> Decoding:
         return answer_decoding(self.options, question, samples, self.seed)
@@ -232,10 +258,31 @@ class ModelAgent(Agent):
         captions: Sequence[str] = (),
         preface: str = "",
     ) -> str:
-        """Ask once, and return the reply."""
+        """Ask, and return the reply to submit."""
         prompts = [preface + self.answer_prompts(question)[0]]
         decoding = self.answer_decoding(question)
         replies = self.with_views(
             lambda context: self.ask("answer", context, prompts, decoding), images, captions
         )
-        return usable_text(replies[0])
+        return self.final_reply(question, usable_text(replies[0]))
+
+    def final_reply(self, question: Question, reply: str) -> str:
+        """What to submit for the last reply: if it is unparsed, ask once for the answer alone."""
+        if not self.options.reask or read_answer(reply, question):
+            return reply
+        prompt = self.prompts.fill(
+            "reask", question=question.text, reply=reply[-_QUOTED:], shape=self._shape(question)
+        )
+        tokens = max(self.options.max_tokens or 0, direct_tokens(question))
+        # If the views and the reply do not fit together, the reply matters more.
+        for context in (self._answered_from, ()):
+            try:
+                (again,) = self.ask(REASK, context, [prompt], Decoding(max_tokens=tokens))
+            except ContextOverflow:
+                self.record(notes=["context full: the request for the final answer did not fit"])
+                continue
+            read = read_answer(usable_text(again), question)
+            outcome = "the second is submitted" if read else "the second is unparsed too"
+            self.record(notes=[f"the reply was unparsed, so the model was asked again; {outcome}"])
+            return usable_text(again) if read else reply
+        return reply

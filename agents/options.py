@@ -14,6 +14,9 @@ from levels.question import KEYED_TASKS, Question
 SHORT_ANSWER_TOKENS = 12
 SENTENCE_TOKENS = 64
 REASONING_TOKENS = 512
+# Far past any use, and low enough that a slip of the keyboard is refused before it costs anything.
+MAX_REPLIES = 1000
+MAX_TOKENS = 1_000_000
 
 
 class ModelOptions(Frozen):
@@ -21,11 +24,12 @@ class ModelOptions(Frozen):
 
     prompts: str | None = None
     style: Literal["direct", "steps", "diacot"] = "direct"
-    max_tokens: int | None = Field(default=None, ge=1)
-    caption_tokens: int = Field(default=96, ge=1)
-    temperature: float = Field(default=0.0, ge=0)
+    max_tokens: int | None = Field(default=None, ge=1, le=MAX_TOKENS)
+    caption_tokens: int = Field(default=96, ge=1, le=MAX_TOKENS)
+    temperature: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     margin_threshold: float | None = Field(default=None, ge=0, le=1)
-    paths: int = Field(default=1, ge=1)
+    paths: int = Field(default=1, ge=1, le=MAX_REPLIES)
+    reask: bool = True
     shots: int = Field(default=0, ge=0, le=MAX_SHOTS)
     shots_from: str | None = Field(default=None, min_length=1)
     shots_seed: int = Field(default=0, ge=0, le=MAX_SHOTS_SEED)
@@ -39,9 +43,14 @@ class ModelOptions(Frozen):
         return self
 
 
-def answer_decoding(options: ModelOptions, question: Question, samples: int, seed: int) -> Decoding:
+def direct_tokens(question: Question) -> int:
+    """Enough for the answer alone."""
     exact = SHORT_ANSWER_TOKENS + (question.length or SHORT_ANSWER_TOKENS)
-    usual = SENTENCE_TOKENS if question.task in KEYED_TASKS else exact
+    return SENTENCE_TOKENS if question.task in KEYED_TASKS else exact
+
+
+def answer_decoding(options: ModelOptions, question: Question, samples: int, seed: int) -> Decoding:
+    usual = direct_tokens(question)
     return Decoding(
         max_tokens=options.max_tokens or (usual if options.style == "direct" else REASONING_TOKENS),
         temperature=options.temperature,

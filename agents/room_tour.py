@@ -11,6 +11,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from agents.trace import Assessment
+from escape_env.answers import read_answer
 from escape_env.env import Info
 from escape_env.observe import lock_question
 
@@ -132,6 +133,9 @@ class Tour:
                 break
             yield from self._look(question.text)
         # The views have run out: the last candidate, then earlier ones while attempts last.
+        final = agent.last_resort(question, latest)
+        if final.reply != latest.reply and (reading := read_answer(final.reply, question)):
+            assessments[-1] = final.model_copy(update={"candidate": reading.value})
         for assessment in reversed(assessments):
             agent.record(reason="forced")
             if agent.options.when_exhausted == "answer" and assessment.candidate not in failed:

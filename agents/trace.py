@@ -4,10 +4,20 @@ from typing import Literal
 
 from pydantic import Field
 
-from agents.backends.base import Reply
-from levels.frozen import Frozen
+from agents.backends.base import Reply, WholeText
+from levels.frozen import Frozen, optional
 
 Reason = Literal["committed", "forced"]
+
+REASK = "reask"
+"""The purpose of a call that asks for the final answer alone."""
+# Older logs name a fallback only by how its note ends.
+_FALLBACKS_BY_NOTE = {
+    "no action, so one was drawn at random": "random action",
+    "no action, so the likeliest was taken": "likeliest action",
+    "no one view, so the likeliest was taken": "likeliest view",
+    "no one view, so the first was taken": "first view",
+}
 
 
 class Call(Frozen):
@@ -16,11 +26,11 @@ class Call(Frozen):
     purpose: str
     """ "answer", "caption", "vote" and so on."""
     model: str
-    context: tuple[str, ...]
+    context: tuple[WholeText, ...]
     """The context's parts. An image stands as "<image NAME>"."""
-    prompts: tuple[str, ...]
+    prompts: tuple[WholeText, ...]
     replies: tuple[Reply, ...] = ()
-    continuations: tuple[str, ...] = ()
+    continuations: tuple[WholeText, ...] = ()
     logprobs: tuple[tuple[float, ...], ...] = ()
     """For a scoring call: a row for each prompt, a column for each continuation."""
 
@@ -32,7 +42,7 @@ class Assessment(Frozen):
     task: str
     candidate: str | None
     """The parsed answer with the most support, or None if no reply could be read."""
-    reply: str
+    reply: WholeText
     """The reply that a commit submits."""
     readings: tuple[str | None, ...]
     """The parsed answer of each reply."""
@@ -63,5 +73,15 @@ class Trace(Frozen):
     """Why exploring ended here: the stop rule fired, or the views or steps ran out."""
     after_decision: bool = False
     """This look only fetches an image for an answer that is already decided on."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[WholeText, ...] = ()
     """Anything that a reader should know, such as a context that had to be shortened."""
+    fallbacks: tuple[str, ...] = optional(())
+    """The kind of each choice that was made for the model, such as "random action"."""
+
+    def fallback_kinds(self) -> tuple[str, ...]:
+        return self.fallbacks or tuple(
+            kind
+            for note in self.notes
+            for ending, kind in _FALLBACKS_BY_NOTE.items()
+            if note.endswith(ending)
+        )

@@ -27,14 +27,18 @@ def commit_votes(agent: ModelAgent, context: Sequence[Part], question: str) -> t
     decoding = Decoding(
         max_tokens=VOTE_TOKENS, temperature=float(bool(sampled)), samples=count, seed=agent.seed
     )
-    votes = [_read_vote(reply) for reply in agent.ask("vote", context, prompts, decoding)]
+    read = [_read_vote(reply) for reply in agent.ask("vote", context, prompts, decoding)]
+    if unread := read.count(None):
+        note = f"{unread} of {len(read)} votes were neither 0 nor 1, so they count as undecided"
+        agent.fall_back("undecided vote", note)
+    votes = [NO_OPINION if vote is None else vote for vote in read]
     return tuple(sum(votes[at : at + count]) / count for at in range(0, len(votes), count))
 
 
-def _read_vote(reply: Reply) -> float:
+def _read_vote(reply: Reply) -> float | None:
     digits = set(_DIGIT.findall(usable_text(reply)))
     if len(digits) != 1:
-        return NO_OPINION
+        return None
     (digit,) = digits
     logprobs = (token.logprob for token in reply.tokens or () if digit in token.text)
     sureness = max(math.exp(next(logprobs, 0.0)), NO_OPINION)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from agents.backends.base import WholeText
 from agents.trace import Call, Reason, Trace
 from escape_env.engine import Attempt, Outcome
 from levels.frozen import Frozen
@@ -38,7 +39,7 @@ class Episode(Frozen):
     task: str
     tags: dict[str, str]
     seed: int
-    error: str | None = None
+    error: WholeText | None = None
     """Set if play broke off. Such an episode has no outcome, and is never a wrong answer."""
     outcome: Outcome | None = None
     score: float = 0.0

@@ -11,11 +11,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, JsonValue
+from pydantic import AfterValidator, Field, JsonValue
 
 from levels.errors import UserError
 from levels.frozen import Frozen
@@ -71,8 +71,12 @@ class Decoding(Frozen):
     """With the request and the sample number, this fixes every random draw."""
 
 
+WholeText = Annotated[str, AfterValidator(lambda text: text.encode(errors="replace").decode())]
+"""Half a surrogate pair, as in a cut-off emoji, becomes "?": no log or tokeniser can take it."""
+
+
 class Token(Frozen):
-    text: str
+    text: WholeText
     logprob: float
     margin: float | None = None
     """The best token's probability less the second best's at this step (equation 3)."""
@@ -88,8 +92,8 @@ Tool = Mapping[str, Any]
 
 
 class ToolCall(Frozen):
-    name: str
-    arguments: str = "{}"
+    name: WholeText
+    arguments: WholeText = "{}"
     """As the model wrote them, which need not be JSON."""
     id: str = ""
     """What the tool's turn names as its `call_id`."""
@@ -106,12 +110,12 @@ class ToolCall(Frozen):
 
 
 class Reply(Frozen):
-    text: str
-    """What the model said, without any <think> block."""
+    text: WholeText
+    """What the model said, without its thinking."""
     tokens: tuple[Token, ...] | None = None
     """Pieces that join to `text`, or None where probabilities were not measured."""
     finish: Literal["stop", "length", "refusal"] = "stop"
-    thinking: str = ""
+    thinking: WholeText = ""
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cached_tokens: int = unless_empty(0)

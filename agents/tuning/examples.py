@@ -46,7 +46,7 @@ class Teacher:
     def __init__(self, settings: TuneSettings, style: Style) -> None:
         self._listener = _Listener()
         self._style, self._image_size = style, settings.image_size
-        options: dict[str, Any] = {**settings.options, "style": style}
+        options: dict[str, Any] = {**settings.options, "style": style, "reask": False}
         self.agent = MultiImageAgent(self._listener, **options)
         self._room_agent = ConformalAgent(self._listener, **options)
 

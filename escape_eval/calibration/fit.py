@@ -46,7 +46,9 @@ def _describe_levels(source: Source) -> str:
 
 
 def setup_changes(calibrated: Setup, here: Setup) -> list[str]:
-    return list(differences(calibrated.model_dump(mode="json"), here.model_dump(mode="json")))
+    # Asking again comes after the rule's last decision, so it has no bearing on the guarantee.
+    moot = {"options": {"reask", "reask_prompt"}}
+    return list(differences(*(s.model_dump(mode="json", exclude=moot) for s in (calibrated, here))))
 
 
 def overlap(calibration: Calibration, rooms: Iterable[RoomId]) -> list[str]:

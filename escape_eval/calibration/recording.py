@@ -31,6 +31,7 @@ from escape_eval.calibration.schema import (
 )
 from escape_eval.log import Episode
 from escape_eval.runs import CalibrationSettings, Resources, RunConfig, execute, read_run
+from escape_eval.runs.inherited import like_folder
 from escape_eval.runs.player import build_agent, takes_rule
 from escape_eval.shots import shots_of
 from levels.errors import UserError
@@ -91,7 +92,7 @@ def calibrate(
     if guided and for_a_rule:
         spec.require_chains()
     recorded = {"indices": indices, "episodes": None, "calibration": None, "guided": guided}
-    config = config.model_copy(update=recorded)
+    config = like_folder(config.model_copy(update=recorded), folder)
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
         agent = build_agent(config, resources.backend, levels=levels)

@@ -1,6 +1,6 @@
 """Runs' summaries as terminal text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from escape_eval.cli.terminal import one_line, say
@@ -31,7 +31,17 @@ def show_summary(summary: Summary) -> None:
 
 def remarks(summary: Summary) -> list[str]:
     """The figures that only some runs have."""
-    return [line for line in (_rooms_line(summary), stop_rule_line(summary)) if line]
+    lines = (_rooms_line(summary), stop_rule_line(summary), *_help_lines(summary))
+    return [line for line in lines if line]
+
+
+def _help_lines(summary: Summary) -> Iterator[str]:
+    """Whatever stands between the model's first reply and the score."""
+    if summary.reasks:
+        yield f"Asked again for the final answer: {summary.reasks} replies."
+    if summary.fallbacks:
+        counts = ", ".join(f"{kind} {count}" for kind, count in summary.fallbacks.items())
+        yield f"Fallbacks: {one_line(counts)}."
 
 
 def show_sentence_figures(folder: Path) -> bool:

@@ -1,10 +1,13 @@
 """What a reader must know before trusting a comparison."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, permutations
 
 from escape_eval.compare.behaviour import promise_of
 from escape_eval.compare.sheets import Sheet
+
+# Gaps between unparsed rates: one that always matters, and the least that can.
+_WIDE_GAP, _LEAST_GAP = 0.05, 0.01
 
 
 def cautions(sheets: Sequence[Sheet]) -> list[str]:
@@ -29,6 +32,8 @@ def _about_levels(sheets: Sequence[Sheet]) -> Iterator[str]:
             f"the runs used different levels ({'; '.join(sets)}), and scores on one set say "
             "little about scores on another"
         )
+    for name, members in sets.items():
+        yield from _about_unparsed(name, members)
     for name, found in contents.items():
         if len(set(found)) > 1:
             counts = ", ".join(
@@ -42,6 +47,24 @@ def _about_levels(sheets: Sequence[Sheet]) -> Iterator[str]:
             )
 
 
+def _about_unparsed(levels: str, sheets: Sequence[Sheet]) -> Iterator[str]:
+    """An unparsed reply scores 0, so a wordy model can lose to a terse one on form alone."""
+    rates = [
+        (sheet.names.run, sheet.summary.unparsed_rate, sheet.summary.score or 0.0)
+        for sheet in sheets
+        if sheet.summary.unparsed_rate is not None
+    ]
+    for (_, rate, score), (_, other_rate, other_score) in permutations(rates, 2):
+        gap, behind = round(rate - other_rate, 9), round(other_score - score, 9)
+        if gap >= _WIDE_GAP or (gap >= _LEAST_GAP and 0 <= behind <= gap):
+            listed = ", ".join(f"{name} {rate:.1%}" for name, rate, _ in rates)
+            yield (
+                f"the runs on {levels} have different unparsed rates ({listed}), so their scores "
+                "also measure the form of the replies; `escape score --reader MODEL` reads those"
+            )
+            return
+
+
 def _about_run(sheet: Sheet) -> Iterator[str]:
     summary = sheet.summary
     if summary.errors:
@@ -51,6 +74,8 @@ def _about_run(sheet: Sheet) -> Iterator[str]:
         )
     if len(sheet.played) < summary.planned:
         yield f"{sheet.title} is unfinished: {len(sheet.played)} of {summary.planned} episodes"
+    if warning := summary.fallback_warning():
+        yield f"{sheet.title}: {warning}"
     if trained := sheet.run.record.trained_levels:
         yield f"{sheet.title}: its adapter was trained on {trained} of these levels"
     if sheet.grades and sheet.grades.stale:

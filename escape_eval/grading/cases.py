@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from agents.trace import REASK
 from escape_env.answers.thinking import MARK
 from escape_eval.log import Episode, Step
 from levels.question import Fact, Question, Solution
@@ -77,5 +78,13 @@ def _thinking(episode: Episode, last: Step, submitted: str) -> str:
         same = (r.thinking for r in replies if r.text.strip().startswith(submitted.strip()))
         found = next(same, found)
         if step is last:
+            asked_again = any(call.purpose == REASK for call in step.trace.calls)
+            if (
+                asked_again
+                and replies
+                and not replies[0].text.strip().startswith(submitted.strip())
+            ):
+                # The bare answer to the second request was submitted. The first has the reasons.
+                return f"{replies[0].thinking}\n{replies[0].text}"
             break
     return found

@@ -73,6 +73,8 @@ class RunConfig(PlaySettings):
     """What tables call the agent. By default, its name and options."""
     guided: bool = False
     """Set while whole rooms are recorded for a calibration: the true codes are entered."""
+    inherited_reask: bool | None = Field(default=None, exclude=True, repr=False)
+    """Set from a stored run or calibration: the option `reask`, unless `options` names it."""
 
     @field_validator("model", "captioner", mode="before")
     @classmethod

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
+from escape_eval.runs.inherited import like_folder
 from escape_eval.runs.journal import appending, tidy
 from escape_eval.runs.plan import Plan, earlier_record, make_plan, take_stock
 from escape_eval.runs.player import takes_rule
@@ -42,7 +43,7 @@ def execute(
     check_writable(folder)
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
-        plan = _prepare(config, resources)
+        plan = _prepare(like_folder(config, folder), resources)
         resources.check(config)
         stack.enter_context(locked(folder))
         earlier = earlier_record(folder, plan.record)
@@ -55,6 +56,8 @@ def execute(
             plan = calibrate_first(plan, folder, resources, progress)
         plan = plan.with_record(launches=earlier.launches if earlier else ())
         summary = _play(plan, folder, resources, on_episode, progress)
+    if warning := summary.fallback_warning():
+        logger.warning("%s", warning)
     if plan.calibration is not None:
         from escape_eval.runs.stopping import warn_of_drift
 
@@ -64,7 +67,7 @@ def execute(
 
 def rehearse(config: RunConfig, folder: Path, resources: Resources) -> None:
     """Raise what `execute` would raise before its first episode. Nothing is written."""
-    plan = _prepare(config, resources)
+    plan = _prepare(like_folder(config, folder), resources)
     earlier_record(folder, plan.record)
     if not plan.must_calibrate:
         take_stock(folder, plan.levels, plan.indices)

@@ -60,6 +60,10 @@ def make_plan(config: RunConfig, resources: Resources) -> Plan:
     check_levels(config, levels, indices, agent_class(config.agent).plays_rooms)
     agent = build_agent(config, resources.backend, levels=levels)
     options = agent.options.model_dump(mode="json", exclude_defaults=True)
+    if isinstance(agent.options, ModelOptions):
+        # As in `ModelAgent.identity`, which a subclass may have replaced.
+        options.pop("reask", None)
+        options |= {"reask": True} if agent.options.reask else {}
     record = RunRecord(
         version=1,
         config=config,

@@ -8,6 +8,7 @@ from agents.backends import Backend, ModelSpec
 from agents.base import Agent
 from agents.catalog import agent_class, make_agent
 from agents.model_agent import ModelAgent
+from agents.options import ModelOptions
 from escape_eval.episode import play_episode
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
@@ -30,7 +31,12 @@ def build_agent(
         raise UserError(f"{taken.pop()!r} is not an agent option")
     model, captioner = (load(spec) if spec else None for spec in (config.model, config.captioner))
     extra = {} if rule is None else {"rule": rule}
-    agent = make_agent(config.agent, model, captioner, **config.options, **extra)
+    options = dict(config.options)
+    if config.inherited_reask is False and issubclass(
+        agent_class(config.agent).Options, ModelOptions
+    ):
+        options.setdefault("reask", False)
+    agent = make_agent(config.agent, model, captioner, **options, **extra)
     if isinstance(agent, ModelAgent) and agent.options.shots:
         shots = shots_of(config, config.open_levels() if levels is None else levels)
         agent.examples_origin = None if shots is None else shots.origin

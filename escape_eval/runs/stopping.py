@@ -13,6 +13,7 @@ from escape_eval.calibration.fit import check_use, describe_setup, drift_warning
 from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.schema import COMBINED
 from escape_eval.runs.config import CalibrationSettings, RunConfig, absolute
+from escape_eval.runs.inherited import like
 from escape_eval.runs.plan import CALIBRATION_FOLDER, Plan, make_plan
 from escape_eval.runs.reader import read_run
 from escape_eval.runs.record import Guarantee
@@ -28,6 +29,7 @@ def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: 
     spec, calibration = rule_spec(settings), None
     if settings.file is not None:
         calibration = load_calibration(settings.file)
+        config = like(config, calibration.setup.options)
         # A report made from another folder must find it again.
         file = absolute(settings.file)
         config = config.model_copy(

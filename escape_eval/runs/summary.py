@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal
 
+from agents.trace import REASK
 from escape_env.diagnosis import diagnose
 from escape_env.metrics import Consistency, VariantResult, variant_consistency
 from escape_eval.log import Episode
 from escape_eval.room_metrics import RoomFigures, RoomResult, room_figures, room_result
 from escape_eval.runs.record import Guarantee, RunRecord
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 
 
 class Figures(Frozen):
@@ -37,6 +38,21 @@ class Figures(Frozen):
     prompt_tokens: int
     completion_tokens: int
     """Of all logged replies, whether or not the cache supplied them."""
+    reasks: int = optional(0)
+    """Replies that were unparsed, so that the model was asked for its final answer alone."""
+    fallbacks: dict[str, int] = optional({})
+    """By kind, the choices that were made for the model because its reply gave none."""
+    fallback_rate: float = optional(0.0)
+    """The share of steps with such a choice."""
+
+    def fallback_warning(self) -> str | None:
+        if not self.fallbacks:
+            return None
+        kinds = ", ".join(f"{kind}: {count}" for kind, count in self.fallbacks.items())
+        return (
+            f"a fallback chose for the model at {self.fallback_rate:.1%} of the steps ({kinds}), "
+            "so the figures are not the model's alone"
+        )
 
 
 class Summary(Figures):
@@ -59,6 +75,7 @@ class Tally:
         self._counts: Counter[str] = Counter()
         self._outcomes: Counter[str] = Counter()
         self._diagnoses: Counter[str] = Counter()
+        self._fallbacks: Counter[str] = Counter()
         self._score = 0.0
 
     def add(self, episode: Episode) -> None:
@@ -74,8 +91,13 @@ class Tally:
         self._score += episode.score
         self._outcomes[str(episode.outcome)] += 1
         self._diagnoses.update(_diagnoses(episode))
+        fallbacks = [step.trace.fallback_kinds() for step in episode.steps]
+        self._fallbacks.update(kind for kinds in fallbacks for kind in kinds)
         self._counts.update(
             episodes=1,
+            steps=len(episode.steps),
+            fallback_steps=sum(map(bool, fallbacks)),
+            reasks=sum(call.purpose == REASK for call in episode.calls),
             strict=episode.strict,
             looks=episode.looks,
             images=episode.images,
@@ -104,6 +126,9 @@ class Tally:
             diagnoses=dict(sorted(self._diagnoses.items())),
             wrong_commit_rate=mean(counts["wrong_commits"]) if counts["ruled"] else None,
             wrong_given_commit=mean(counts["wrong_commits"], "commits"),
+            reasks=counts["reasks"],
+            fallbacks=dict(sorted(self._fallbacks.items())),
+            fallback_rate=mean(counts["fallback_steps"], "steps") or 0.0,
         )
 
 
