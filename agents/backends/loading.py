@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from agents.backends.base import Backend
 from agents.backends.budget import Budget, BudgetedBackend
+from agents.backends.local import LocalBackend
 from agents.backends.spec import ModelSpec
 from agents.backends.wrapper import ImageLimit
 from levels.errors import UserError, explain
@@ -49,6 +50,8 @@ def load_backend(model: ModelSpec | str, *, budget: Budget | None = None, **fiel
         backend = _FACTORIES.get(prefix)(spec, budget=budget, store=store)
     else:
         backend = _build(spec, prefix, name)
+        if isinstance(backend, LocalBackend):
+            scope |= backend.cache_scope
         if prefix != "hf":  # People edit their own back end between runs.
             scope["source"] = _source_digest(type(backend))
         backend = BudgetedBackend(backend, budget)

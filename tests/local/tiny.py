@@ -41,7 +41,7 @@ def scenes(count):
 
 def save(kind, folder, seed=0):
     torch.manual_seed(seed)
-    tokenizer = _byte_tokenizer()
+    tokenizer = byte_tokenizer(SPECIAL, chat_template=TEMPLATE)
     tokenizer.save_pretrained(folder)
     if kind == "idefics3":
         config = transformers.Idefics3Config(
@@ -65,7 +65,10 @@ def save(kind, folder, seed=0):
     auto = transformers.AutoModelForCausalLM
     if kind in ("idefics3", "llava"):
         auto = transformers.AutoModelForImageTextToText
-    model = auto.from_config(config)
+    return save_random(auto.from_config(config), folder)
+
+
+def save_random(model, folder):
     for weight in model.parameters():
         if weight.ndim == 1:  # Norms and biases all start alike, which would hide a mix-up.
             weight.data += 0.2 * torch.randn_like(weight)
@@ -73,15 +76,15 @@ def save(kind, folder, seed=0):
     return folder
 
 
-def _byte_tokenizer():
-    tokens = [*SPECIAL, *sorted(pre_tokenizers.ByteLevel.alphabet())]
+def byte_tokenizer(special, words=(), **more):
+    """The first special token ends a turn. `words` are single tokens that are not special."""
+    tokens = [*special, *sorted(pre_tokenizers.ByteLevel.alphabet())]
     core = Tokenizer(models.BPE({token: n for n, token in enumerate(tokens)}, []))
     core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     core.decoder = decoders.ByteLevel()
-    core.add_special_tokens(SPECIAL)
-    return transformers.PreTrainedTokenizerFast(
-        tokenizer_object=core, eos_token="<end>", chat_template=TEMPLATE
-    )
+    core.add_special_tokens(special)
+    core.add_tokens(list(words))
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=core, eos_token=special[0], **more)
 
 
 def assert_same_replies(found, expected, tolerance=1e-3):

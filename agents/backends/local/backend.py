@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import JsonValue
 
 from agents.backends.base import Backend, Decoding, FatalModelError, ModelInfo, Part, Reply
+from agents.backends.local.families import shifts_positions
 from agents.backends.local.files import find_model, hash_adapter
 
 if TYPE_CHECKING:
@@ -83,6 +84,14 @@ class LocalBackend(Backend):
             token_control=True,
             settings=settings,
         )
+
+    @property
+    def cache_scope(self) -> dict[str, JsonValue]:
+        """Keeps out replies that were cached while one request's positions leaked into the next.
+
+        It is not in `info`, where it would also turn away sound runs and calibrations.
+        """
+        return {"positions": "own"} if shifts_positions(self._files.config) else {}
 
     def generate(
         self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ class ModelFiles:
     revision: str
     sees_images: bool
     chat_template: str
+    config: dict[str, Any] = field(compare=False)
 
     def check_input(self, context: Sequence[Part]) -> None:
         if not self.sees_images and not all(isinstance(part, str) for part in context):
@@ -97,7 +98,7 @@ def _checked(name: str, folder: Path, revision: str) -> ModelFiles:
     sees_images = "vision_config" in config
     if sees_images and not any(folder.glob("*processor_config.json")):
         raise ValueError("it has no preprocessor_config.json")
-    return ModelFiles(name, folder, revision, sees_images, _chat_template(folder))
+    return ModelFiles(name, folder, revision, sees_images, _chat_template(folder), config)
 
 
 def _weights(folder: Path) -> list[Path]:

@@ -19,6 +19,10 @@ class PlainReader:
         self._accepts = inspect.signature(model.forward).parameters
         self._cache_name = "cache" if "cache" in self._accepts else "past_key_values"
         self._caches: dict[tuple[int, Ids], Any] = {}
+        for module in model.modules():
+            # Qwen's vision models would shift this request's text by the last one's images.
+            if hasattr(module, "rope_deltas"):
+                module.rope_deltas = None
 
     def logits(self, replies: Sequence[tuple[int, Ids]]) -> torch.Tensor:
         found: dict[tuple[int, Ids], torch.Tensor] = {}
