@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from escape_env.answers import read_answer
 from escape_env.answers.codes import canonical_code
 from escape_env.answers.keyed import read_password
+from escape_env.answers.labels import with_scene_names
 from escape_env.answers.strict import is_strictly_right, keys_named
 from escape_env.answers.text import plain
 from levels.question import KEYED_TASKS, Question, Solution
@@ -39,9 +40,16 @@ def score_reply(reply: str, question: Question, solution: Solution) -> Mark:
         return Mark(1.0, 1, reading.value)
     if not keyed:
         return Mark(0.0, 0, reading.value)
-    text, solutions = plain(reply).text, (solution.keys, *solution.other_keys)
-    named = max(len(keys_named(text, keys)) for keys in solutions)
-    strict = any(is_strictly_right(text, question, solution, keys) for keys in solutions)
+    text, asked = plain(reply).text, plain(question.text).text
+    # A label may be meant as a mere word ("on the desk in scene3"), so the better sense counts.
+    by_label = question.model_copy(update={"text": with_scene_names(asked, solution)})
+    senses = {text: question}
+    senses.setdefault(with_scene_names(text, solution), by_label)
+    solutions = (solution.keys, *solution.other_keys)
+    named = max(len(keys_named(sense, keys)) for sense in senses for keys in solutions)
+    strict = any(
+        is_strictly_right(*sense, solution, keys) for sense in senses.items() for keys in solutions
+    )
     return Mark(min(1.0, named / ITEMS_FOR_FULL_MARKS), int(strict), reading.value)
 
 

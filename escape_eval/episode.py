@@ -72,6 +72,7 @@ class Recorder:
             images=len(info["seen"]),
             hints=info["hints"],
             steps=tuple(self._steps),
+            labels=level.labels(),
             locks=level.locks,
             scenes=tuple(facts),
             facts={name: shown for name, shown in facts.items() if shown},

@@ -4,16 +4,17 @@ It holds the ground truth too, so scores, diagnoses and grades need neither leve
 """
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from agents.backends.base import WholeText
+from agents.reader import Extraction
 from agents.trace import Call, Reason, Trace
 from escape_env.engine import Attempt, Outcome
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 from levels.question import Fact
-from levels.schema import Lock
+from levels.schema import Lock, labelled
 
 
 class Step(Frozen):
@@ -27,6 +28,8 @@ class Step(Frozen):
     reward: float = 0.0
     attempt: Attempt | None = None
     trace: Trace = Trace()
+    extraction: Extraction | None = optional(None)
+    """From `escape score --reader`. The attempt's marks are then for this text."""
 
 
 class Episode(Frozen):
@@ -50,6 +53,8 @@ class Episode(Frozen):
     """Different views consumed in all, the main scene included."""
     hints: int = 0
     steps: tuple[Step, ...] = ()
+    labels: dict[str, str] = optional({})
+    """The scenes' labels, where an answer names scenes."""
     locks: tuple[Lock, ...] = ()
     scenes: tuple[str, ...] = ()
     facts: dict[str, tuple[Fact, ...]] = Field(default_factory=dict)
@@ -57,6 +62,14 @@ class Episode(Frozen):
     shortest: int | None = None
     """Steps in the shortest solution, where it is known."""
     seconds: float = 0.0
+
+    @field_validator("locks")
+    @classmethod
+    def _know_labels(cls, locks: tuple[Lock, ...], info: ValidationInfo) -> tuple[Lock, ...]:
+        return labelled(locks, info.data.get("labels", {}))
+
+    def with_labels(self, labels: dict[str, str]) -> Self:
+        return self.model_copy(update={"labels": labels, "locks": labelled(self.locks, labels)})
 
     @property
     def attempts(self) -> list[Attempt]:

@@ -99,6 +99,8 @@ class Solution(Frozen):
     shortcuts: tuple[Shortcut, ...] = ()
     sightings: tuple[Sighting, ...] = optional(())
     """If given, the question is settled once each clue has one sighting met, in any way."""
+    labels: tuple[tuple[str, str], ...] = Field(default=(), exclude=True, repr=False)
+    """Each scene and its label, by which a reply may name it. A level fills this in."""
 
     @model_validator(mode="after")
     def _has_an_answer(self) -> Self:

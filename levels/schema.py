@@ -5,10 +5,10 @@ Every `needs` or `after` field lists events, and holds once all of them have hap
 """
 
 import hashlib
-from collections.abc import Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Self
 
-from pydantic import Field, SerializeAsAny, model_validator
+from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
 from levels.boxes import Box as Box
 from levels.frozen import Frozen
@@ -79,6 +79,18 @@ class Lock(Frozen):
         return self
 
 
+def labelled(locks: Iterable[Lock], labels: Mapping[str, str]) -> tuple[Lock, ...]:
+    """The locks, with the scenes' labels in each solution that has keys."""
+
+    def told(lock: Lock) -> Lock:
+        if not (lock.solution and lock.solution.keys):
+            return lock
+        solution = lock.solution.model_copy(update={"labels": tuple(labels.items())})
+        return lock.model_copy(update={"solution": solution})
+
+    return tuple(map(told, locks))
+
+
 class Item(Frozen):
     """Something to carry: lying in a view, or made by combining two other items."""
 
@@ -108,6 +120,12 @@ class Level(Frozen):
     """Pairs to group results by (theme, mechanism). Secret, like the solution."""
     pointing: bool = False
     """Whether zoom and click are on, where the environment does not say."""
+
+    @field_validator("locks")
+    @classmethod
+    def _know_labels(cls, locks: tuple[Lock, ...], info: ValidationInfo) -> tuple[Lock, ...]:
+        views = info.data.get("views", ())
+        return labelled(locks, {view.name: view.label for view in views if view.label})
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
@@ -157,6 +175,10 @@ class Level(Frozen):
 
     def lock(self, name: str) -> Lock:
         return {lock.name: lock for lock in self.locks}[name]
+
+    def labels(self) -> dict[str, str]:
+        """The labels that scoring needs: none, unless some answer names scenes."""
+        return dict(pair for lock in self.locks if lock.solution for pair in lock.solution.labels)
 
     def fingerprint(self) -> str:
         """A hash of the content. It ignores `id` and `family`, so a renamed copy matches."""

@@ -39,6 +39,8 @@ def _help_lines(summary: Summary) -> Iterator[str]:
     """Whatever stands between the model's first reply and the score."""
     if summary.reasks:
         yield f"Asked again for the final answer: {summary.reasks} replies."
+    if note := summary.reader_note():
+        yield f"Reader: {one_line(note)}."
     if summary.fallbacks:
         counts = ", ".join(f"{kind} {count}" for kind, count in summary.fallbacks.items())
         yield f"Fallbacks: {one_line(counts)}."

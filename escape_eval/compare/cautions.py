@@ -74,7 +74,7 @@ def _about_run(sheet: Sheet) -> Iterator[str]:
         )
     if len(sheet.played) < summary.planned:
         yield f"{sheet.title} is unfinished: {len(sheet.played)} of {summary.planned} episodes"
-    if warning := summary.fallback_warning():
+    for warning in filter(None, (summary.fallback_warning(), summary.reader_note())):
         yield f"{sheet.title}: {warning}"
     if trained := sheet.run.record.trained_levels:
         yield f"{sheet.title}: its adapter was trained on {trained} of these levels"

@@ -123,6 +123,8 @@ def _step(step: Step) -> Json:
         "notes": [clipped(note) for note in trace.notes],
         "calls": calls_of(trace),
     }
+    if read := step.extraction:
+        shown["notes"].append(f"unparsed, so {read.reader} read it: {clipped(read.text) or 'none'}")
     if trace.assessment:
         measure, confidence = confidence_of(trace.assessment)
         shown["candidate"] = [trace.assessment.candidate, measure, round(confidence, 4)]

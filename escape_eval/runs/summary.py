@@ -40,10 +40,25 @@ class Figures(Frozen):
     """Of all logged replies, whether or not the cache supplied them."""
     reasks: int = optional(0)
     """Replies that were unparsed, so that the model was asked for its final answer alone."""
+    readers: tuple[str, ...] = optional(())
+    """The models of `escape score --reader`."""
+    reader_tried: int = optional(0)
+    reader_read: int = optional(0)
+    reader_right: int = optional(0)
+    """Of the replies that the rules left to a reader: all, those now parsed, and the correct."""
     fallbacks: dict[str, int] = optional({})
     """By kind, the choices that were made for the model because its reply gave none."""
     fallback_rate: float = optional(0.0)
     """The share of steps with such a choice."""
+
+    def reader_note(self) -> str | None:
+        if not self.readers:
+            return None
+        return (
+            f"{', '.join(self.readers)} read an answer from {self.reader_read} of the "
+            f"{self.reader_tried} replies that the rules left unparsed, and {self.reader_right} "
+            "of those count as correct"
+        )
 
     def fallback_warning(self) -> str | None:
         if not self.fallbacks:
@@ -76,6 +91,7 @@ class Tally:
         self._outcomes: Counter[str] = Counter()
         self._diagnoses: Counter[str] = Counter()
         self._fallbacks: Counter[str] = Counter()
+        self._readers: set[str] = set()
         self._score = 0.0
 
     def add(self, episode: Episode) -> None:
@@ -91,6 +107,11 @@ class Tally:
         self._score += episode.score
         self._outcomes[str(episode.outcome)] += 1
         self._diagnoses.update(_diagnoses(episode))
+        for step in episode.steps:
+            if step.extraction and (tried := step.attempt):
+                self._readers.add(step.extraction.reader)
+                read = tried.parsed is not None
+                self._counts.update(reader_tried=1, reader_read=read, reader_right=tried.strict)
         fallbacks = [step.trace.fallback_kinds() for step in episode.steps]
         self._fallbacks.update(kind for kinds in fallbacks for kind in kinds)
         self._counts.update(
@@ -127,6 +148,8 @@ class Tally:
             wrong_commit_rate=mean(counts["wrong_commits"]) if counts["ruled"] else None,
             wrong_given_commit=mean(counts["wrong_commits"], "commits"),
             reasks=counts["reasks"],
+            readers=tuple(sorted(self._readers)),
+            **{name: counts[name] for name in ("reader_tried", "reader_read", "reader_right")},
             fallbacks=dict(sorted(self._fallbacks.items())),
             fallback_rate=mean(counts["fallback_steps"], "steps") or 0.0,
         )

@@ -6,6 +6,7 @@ import pytest
 
 from escape_eval.cli import main
 from escape_eval.runs.storage import locked
+from tests.fakes import ScriptedModel
 from tests.runs.helpers import READER, complaint, logged, read, results, run
 from tests.runs.players import Reader
 
@@ -73,3 +74,56 @@ def test_a_run_in_progress_can_only_be_read(out, played, capsys):
         assert main(["score", "--dry-run", str(out)]) == 0
         assert main(["score", str(out)]) == 2
     assert "another process" in complaint(capsys)
+
+
+class Riddler(ScriptedModel):
+    def __init__(self):
+        super().__init__(lambda _, text: "Eleven eleven." if "test 0" not in text else "")
+
+
+class Extractor(ScriptedModel):
+    def __init__(self, says="1111"):
+        super().__init__(lambda *_: says, name="extractor")
+        Extractor.last = self
+
+
+@pytest.fixture
+def riddled(out):
+    model = f"{__name__}:Riddler"
+    assert run(out, "--model", model, "--set", "reask=false", agent="blind") == 0
+    assert read(out)["unparsed_rate"] == 1
+    return ["score", str(out), "--no-cache", "--reader", f"{__name__}:Extractor"]
+
+
+def test_a_reader_reads_what_the_rules_cannot_without_the_truth(out, riddled, capsys):
+    before = results(out)
+    assert main(riddled) == 0
+    requests = Extractor.last.requests
+    assert len(requests) == 11  # The empty reply is not sent.
+    assert not any(images or "1111" in text or "2222" in text for images, text in requests)
+    right = sum(line["locks"][0]["solution"]["answer"] == "1111" for line in before[0][1:])
+    summary = read(out)
+    counts = [summary[f"reader_{name}"] for name in ("tried", "read", "right")]
+    assert counts == [12, 11, right] and summary["strict"] == right / 12 > 0
+    assert "extractor read an answer from 11 of the 12" in capsys.readouterr().out
+    assert logged(out)[1]["steps"][-1]["attempt"]["reply"] == "Eleven eleven."
+
+    assert main(["compare", str(out)]) == 0
+    assert "extractor read an answer" in "".join(capsys.readouterr())
+    assert main(["score", str(out)]) == 0 and read(out) == summary
+    assert main(["score", str(out), "--reader", "none"]) == 0 and results(out) == before
+
+
+def test_a_reader_may_find_no_answer(out, riddled):
+    assert main([*riddled, "--model-option", "says=NONE, though 1111 is near"]) == 0
+    assert read(out)["unparsed_rate"] == 1
+
+
+def test_a_reader_that_stops_changes_nothing(out, riddled):
+    before = contents(out)
+    assert main([*riddled, "--max-calls", "3"]) == 3 and contents(out) == before
+
+
+def test_a_reader_never_gets_a_reply_that_the_rules_read(out, played):
+    assert main(["score", str(out), "--reader", f"{__name__}:Extractor"]) == 0
+    assert not Extractor.last.requests and results(out) == played
