@@ -1,0 +1,50 @@
+"""Cameras: where a view stands, and how points of the room fall on its picture."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from levels.scenes.mesh import Floats, Point, rotation
+from levels.schema import Box
+
+WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
+
+
+class Lens(NamedTuple):
+    """A camera with a picture of so many pixels."""
+
+    eye: Floats
+    matrix: Floats
+    """From a point less the eye, to its pixel's x and y times its depth, and that depth."""
+    width: int
+    height: int
+
+
+class Camera(NamedTuple):
+    eye: Point
+    turn: float
+    """At 0 it looks along -z, at what faces front."""
+    pitch: float
+    """Degrees below the horizontal."""
+    spread: float
+    """The side of its square picture, one metre away."""
+
+    def lens(self, size: int = 1, box: Box = WHOLE) -> Lens:
+        """For a part of its picture, whose longer side gets `size` pixels."""
+        left, top, right, bottom = box
+        scale = size / max(right - left, bottom - top)
+        across, up, back = rotation(self.turn, -self.pitch).T
+        focal = scale / self.spread
+        rows = [
+            focal * across - (0.5 - left) * scale * back,
+            -focal * up - (0.5 - top) * scale * back,
+            -back,
+        ]
+        width, height = (max(1, round(side * scale)) for side in (right - left, bottom - top))
+        return Lens(np.array(self.eye, float), np.array(rows), width, height)
+
+    def project(self, points: Floats) -> tuple[Floats, Floats]:
+        """Where points fall, as fractions of the picture, and their depths."""
+        eye, matrix, _, _ = self.lens()
+        seen = (points - eye) @ matrix.T
+        return seen[..., :2] / np.maximum(seen[..., 2:], 1e-6), seen[..., 2]

@@ -1,0 +1,44 @@
+"""Textures: images named by the function that draws them, and kept with their mipmaps."""
+
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+from PIL import Image
+
+from levels.errors import LevelError
+
+LEVELS = 8
+
+
+class Texture(NamedTuple):
+    """`draw(*params)` gives an image whose sides are powers of two. It multiplies the paint."""
+
+    draw: Callable[..., Image.Image]
+    params: tuple[Hashable, ...] = ()
+    metres: float = 1.0
+    """The side of one tile, where it repeats."""
+
+
+class Mipmaps(NamedTuple):
+    texels: NDArray[np.uint32]
+    levels: NDArray[np.int64]
+    """The start, width and height of each level."""
+
+
+@cached(LRUCache(48 * 2**20, getsizeof=lambda maps: maps.texels.nbytes), lock=Lock())
+def mipmaps(texture: Texture) -> Mipmaps:
+    image = texture.draw(*texture.params).convert("RGB")
+    if any(side & (side - 1) for side in image.size):
+        name = texture.draw.__name__
+        raise LevelError(f"texture {name}: its sides must be powers of two, not {image.size}")
+    parts, levels, start = [], [], 0
+    for _ in range(LEVELS):
+        parts.append(image.tobytes("raw", "RGBX"))
+        levels.append((start, *image.size))
+        start += image.width * image.height
+        image = image.reduce(2)
+    return Mipmaps(np.frombuffer(b"".join(parts), "<u4"), np.array(levels, np.int64))
