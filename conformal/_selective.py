@@ -98,8 +98,8 @@ class SelectiveRule:
     @staticmethod
     def rooms_needed(alpha: float, delta: float = 0.1) -> int:
         """Enough rooms to certify a threshold at which all of them commit and none is wrong."""
-        testing = rooms_needed(alpha, rate(delta, "delta") / CANDIDATES)
-        return math.ceil(testing * PROPOSING_ONE_IN / (PROPOSING_ONE_IN - 1))
+        testing = rooms_needed(alpha, rate(delta, "delta") / CANDIDATES or delta)
+        return -(-testing * PROPOSING_ONE_IN // (PROPOSING_ONE_IN - 1))
 
     @property
     def can_commit(self) -> bool:

@@ -13,6 +13,8 @@ from conformal._p_values import Calibrator
 from conformal._stop import NeverCommitsWarning, rooms_needed, threshold_of
 
 SetScore = Literal["lac", "aps"]
+# Less than this adds nothing to a sum near 1.
+_NEGLIGIBLE = 1e-15
 
 
 def _labels(labels: ArrayLike, options: ArrayLike, rows: int) -> Ints:
@@ -37,7 +39,10 @@ def _nonconformity(
     order = np.argsort(-p, axis=1, kind="stable")
     mass = np.empty_like(p)
     np.put_along_axis(mass, order, np.take_along_axis(p, order, axis=1).cumsum(axis=1), axis=1)
-    return mass if rng is None else mass - rng.random((len(p), 1)) * p
+    if rng is not None:
+        mass -= rng.random((len(p), 1)) * p
+    # An option that adds no mass would tie with the last one that does, and join it in the set.
+    return np.where(p < _NEGLIGIBLE, np.inf, mass)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +67,16 @@ class SetPredictor:
         return cls(Calibrator(scores[np.arange(len(right)), right]), method, rng)
 
     def p_values(self, probabilities: ArrayLike) -> Floats:
-        return self.calibrator.p_values(_nonconformity(probabilities, self.method, self.rng))
+        found = self.calibrator.p_values(_nonconformity(probabilities, self.method, self.rng))
+        if self.method == "aps":
+            # The likeliest option's mass is its probability, so APS would drop it for being sure.
+            p = np.asarray(probabilities, dtype=np.float64)
+            top = p.max(axis=1, keepdims=True, initial=0) if self.rng is None else 1
+            found[p == top] = 1.0
+        return found
 
     def predict(self, probabilities: ArrayLike, alpha: float = 0.1) -> Bools:
-        """(examples, options) flags. A set may be empty."""
+        """(examples, options) flags. A set may be empty, unless it is from APS with no `rng`."""
         _warn_if_too_few(len(self.calibrator), alpha)
         return self.p_values(probabilities) > alpha
 

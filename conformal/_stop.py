@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -20,10 +21,12 @@ class NeverCommitsWarning(UserWarning):
 def rooms_needed(alpha: float, delta: float | None = None) -> int:
     """The fewest calibration rooms with which a `StopRule` can commit at all."""
     alpha = rate(alpha, "alpha")
+    # As floats, these quotients would overflow for the smallest alphas.
     if delta is None:
-        guess = math.floor(1 / alpha) - 1
+        guess = math.floor(1 / Fraction(alpha)) - 1
         return guess if 1 / (guess + 1) <= alpha else guess + 1
-    return math.ceil(math.log(rate(delta, "delta")) / math.log1p(-alpha) - 1e-9)
+    exact = Fraction(math.log(rate(delta, "delta"))) / Fraction(math.log1p(-alpha))
+    return math.ceil(exact - Fraction(1, 10**9))
 
 
 @lru_cache(maxsize=1024)

@@ -139,6 +139,22 @@ def test_aps_by_hand_and_with_too_few_examples():
         SetPredictor.fit([[0.5, 0.5]], [2])
 
 
+@pytest.mark.parametrize("rest", [0, 1e-30, 1e-9])
+@pytest.mark.parametrize("known", [1, 0.7])
+def test_aps_gives_a_sure_model_its_one_option(rest, known):
+    labels = np.arange(200) % 4
+    right = np.eye(4, dtype=bool)[labels]
+    sure = np.where(right, 1 - 3 * rest, rest)
+    calibration = sure if known == 1 else np.where(right, known, 0.1)
+    assert (SetPredictor.fit(calibration, labels, "aps").predict(sure) == right).all()
+
+
+def test_aps_still_covers_where_right_options_have_probability_0():
+    labels = np.arange(200) % 4
+    sure = np.eye(4)[np.where(labels == 0, 1, labels)]
+    assert SetPredictor.fit(sure, labels, "aps").predict(sure)[range(200), labels].all()
+
+
 def test_singleton_rule_intersects_and_answers_an_empty_set():
     rule = SingletonRule.fit([[[0.3, 0.7], [0.9, 0.1]]] * 9, [0] * 9)
     assert rule.decide([[0.4, 0.4, 0.2]]) is None
