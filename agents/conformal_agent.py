@@ -1,11 +1,12 @@
 """`conformal`: answer after each look, and commit once a calibrated rule allows it."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from agents.backends.base import Backend, Part
+from agents.backends.base import Backend, ModelError, Part
 from agents.explore import ORDERS
 from agents.model_agent import ModelAgent
 from agents.options import MAX_REPLIES, ModelOptions
@@ -75,6 +76,11 @@ class ConformalAgent(ModelAgent):
         self._left_out.clear()
         self._shots = None
 
+    @property
+    def abstains(self) -> bool:
+        """Whether it gives no answer, and not its last one, when the views run out."""
+        return self.options.when_exhausted == "abstain" or getattr(self.rule, "abstains", False)
+
     def next_view(self, info: Info) -> str:
         return self._next_view(self, info)
 
@@ -89,9 +95,7 @@ class ConformalAgent(ModelAgent):
             return f"inspect {self.next_view(info)}"
         self.record(reason="forced")
         assessment = self.last_resort(question, assessment)
-        return (
-            "abstain" if self.options.when_exhausted == "abstain" else f"answer {assessment.reply}"
-        )
+        return "abstain" if self.abstains else f"answer {assessment.reply}"
 
     def assess(self, lock: str, question: Question, views: Sequence[str]) -> Assessment:
         """Ask every prompt variant about these views, and pool the replies."""
@@ -120,14 +124,16 @@ class ConformalAgent(ModelAgent):
         The stop rule has had its last say, and candidate and scores stay as they are, so the
         guarantee is untouched. A recording always asks, so that its replay equals live play.
         """
-        abstains = self.rule is not None and self.options.when_exhausted == "abstain"
-        if abstains or assessment.candidate is not None:
+        if (self.rule is not None and self.abstains) or assessment.candidate is not None:
             return assessment
         reply = self.final_reply(question, assessment.reply)
         self.record(assessment=(final := assessment.model_copy(update={"reply": reply})))
         return final
 
     def commits(self, assessment: Assessment) -> bool:
+        for name, score in assessment.scores.items():
+            if any(map(math.isnan, (score, *assessment.variant_scores.get(name, ())))):
+                raise ModelError(f"the score {name!r} is NaN, which no stop rule can rank")
         if self.rule is None:
             return False
         verdict = self.rule.decide(assessment, self.seed)

@@ -25,14 +25,18 @@ def log_odds(probability: float) -> float:
 
 
 def answer_tokens(reply: Reply, reading: Reading) -> list[Token]:
-    """The tokens that spell the answer, without the words around it."""
+    """The tokens that spell the answer, without the words around it, if all were measured."""
     found, start = [], 0
     for token in reply.tokens or ():
         end = start + len(token.text)
         if any(start < last and first < end for first, last in reading.spans):
             found.append(token)
         start = end
-    return found
+    return found if all(math.isfinite(token.logprob) for token in found) else []
+
+
+def _margin(token: Token) -> float:
+    return token.margin if token.margin and math.isfinite(token.margin) else 0.0
 
 
 def pool(
@@ -52,11 +56,10 @@ def pool(
             for reply, reading in zip(replies, readings, strict=True)
         ]
         measures["probability"] = [
-            math.exp(sum(token.logprob for token in tokens)) if tokens else 0.0 for tokens in spelt
+            math.exp(min(0, sum(token.logprob for token in tokens))) if tokens else 0.0
+            for tokens in spelt
         ]
-        measures["margin"] = [
-            fmean(token.margin or 0.0 for token in tokens) if tokens else 0.0 for tokens in spelt
-        ]
+        measures["margin"] = [fmean(map(_margin, tokens)) if tokens else 0.0 for tokens in spelt]
     weights = measures["probability" if logprobs else "agreement"]
     support: dict[str, float] = {}
     for value, weight in zip(values, weights, strict=True):

@@ -138,7 +138,7 @@ class Tour:
             assessments[-1] = final.model_copy(update={"candidate": reading.value})
         for assessment in reversed(assessments):
             agent.record(reason="forced")
-            if agent.options.when_exhausted == "answer" and assessment.candidate not in failed:
+            if not agent.abstains and assessment.candidate not in failed:
                 failed.add(assessment.candidate)
                 yield f"enter {assessment.reply} at {name}"
             if name in self.info["opened"]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from agents.backends.base import Decoding, Part, Reply
+from agents.backends.base import Decoding, ModelError, Part, Reply
 from agents.model_agent import ModelAgent
 from agents.reading import usable_text
 
@@ -16,6 +16,13 @@ _DIGIT = re.compile(r"(?<![\w.])[01](?!\w|\.\d)")
 
 def commit_votes(agent: ModelAgent, context: Sequence[Part], question: str) -> tuple[float, ...]:
     """For each prompt, the probability that the model says 1 and not 0."""
+    votes = _votes(agent, context, question)
+    if any(map(math.isnan, votes)):
+        raise ModelError(f"{agent.model.info.name} gave NaN as the probability of a vote")
+    return votes
+
+
+def _votes(agent: ModelAgent, context: Sequence[Part], question: str) -> tuple[float, ...]:
     prompts = agent.prompts.variants("vote", question=question)
     info = agent.model.info
     if info.token_control:

@@ -48,7 +48,8 @@ def _describe_levels(source: Source) -> str:
 def setup_changes(calibrated: Setup, here: Setup) -> list[str]:
     # Asking again comes after the rule's last decision, so it has no bearing on the guarantee.
     moot = {"options": {"reask", "reask_prompt"}}
-    return list(differences(*(s.model_dump(mode="json", exclude=moot) for s in (calibrated, here))))
+    before, now = (setup.model_dump(mode="json", exclude=moot) for setup in (calibrated, here))
+    return list(differences(before, now))
 
 
 def overlap(calibration: Calibration, rooms: Iterable[RoomId]) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from agents.model_agent import ModelAgent
 from agents.trace import Assessment
 from escape_env.diagnosis import settled_at
@@ -29,19 +31,17 @@ from escape_eval.calibration.schema import (
     Room,
     RoomId,
 )
+from escape_eval.calibration.scores import require_measured
 from escape_eval.log import Episode
 from escape_eval.runs import CalibrationSettings, Resources, RunConfig, execute, read_run
 from escape_eval.runs.inherited import like_folder
 from escape_eval.runs.player import build_agent, takes_rule
 from escape_eval.shots import shots_of
-from levels.errors import UserError
+from levels.errors import UserError, explain
 from levels.schema import Level, Lock
 from levels.suite import Split
 
-DEFAULT_ROOMS = 39
 DEFAULT_SCORES = ("floored", "agreement")
-# What the rules that merge p-values can count on before any reply has been seen.
-_USUAL_VARIANTS = 5
 
 
 def rule_spec(settings: CalibrationSettings) -> RuleSpec:
@@ -74,14 +74,14 @@ def calibrate(
             update={"source": config.source.model_copy(update={"split": split})}
         )
     levels = config.open_levels()
+    for_a_rule = split == "calibration" and config.agent != PAPER_AGENT
     if config.source.suite is None:
         families, set_aside = _own_share(config, levels, split, settings.rooms, all_levels)
     elif all_levels:
         raise UserError("--all-levels is for your own levels; a suite has no end")
     else:
-        count = settings.rooms or max(DEFAULT_ROOMS, spec.rooms_needed(_USUAL_VARIANTS))
+        count = (not for_a_rule and settings.rooms) or spec.rooms_to_record(settings.rooms)
         families, set_aside = suite_families(levels, count), ()
-    for_a_rule = split == "calibration" and config.agent != PAPER_AGENT
     if for_a_rule:
         spec.require_rooms(len(families))
     indices = tuple(one_of_each(levels, families, config.seed))
@@ -105,7 +105,13 @@ def calibrate(
         execute(config, folder, resources, progress=progress)
     rooms, errors = [], []
     for episode in read_run(folder).episodes():
-        rooms.append(record_room(episode))
+        try:
+            rooms.append(record_room(episode))
+        except ValidationError as error:
+            raise UserError(
+                f"{episode.level} in {folder} cannot be calibrated on ({explain(error)}); delete "
+                "its line from episodes.jsonl, and the same command plays it again"
+            ) from error
         errors += [episode.error] if episode.error is not None else []
     if errors and (not keep_errors or len(errors) == len(rooms)):
         raise UserError(
@@ -122,6 +128,8 @@ def calibrate(
         set_aside=set_aside,
         rooms=tuple(rooms),
     )
+    if for_a_rule:
+        require_measured(calibration, calibration.score)
     save_calibration(calibration, folder / CALIBRATION_FILE)
     return calibration
 

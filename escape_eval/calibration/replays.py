@@ -104,7 +104,9 @@ def replay(calibration: Calibration, spec: RuleSpec, rooms: Sequence[Room]) -> O
     """What the rule that `make_rule(calibration, spec)` gives would have done in these rooms."""
     known = len(calibration.rooms)
     (rule,) = Replay(calibration, spec.score, rooms).contenders([spec.kind], spec.delta)
-    return from_room(rule.calibrate(np.arange(rule.rooms) < known)(spec.alpha), known)
+    ended = from_room(rule.calibrate(np.arange(rule.rooms) < known)(spec.alpha), known)
+    abstains = rule.promise == "selective"
+    return replace(ended, correct=ended.correct & ended.committed) if abstains else ended
 
 
 def from_room(outcomes: Outcomes, first: int) -> Outcomes:

@@ -5,6 +5,7 @@ import math
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, Literal, Self, get_args
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from escape_eval.calibration.scores import (
     Confidence,
     correct_by_step,
     has_chained_locks,
+    require_measured,
     variants_by_step,
 )
 from levels.errors import UserError
@@ -36,6 +38,9 @@ RuleKind = Literal[
 ]
 RULE_KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
 FOR_CHAINED_LOCKS: tuple[RuleKind, ...] = ("episode", "smoothed", "beta")
+DEFAULT_ROOMS, MOST_UNASKED_ROOMS = 39, 10_000
+# What the rules that merge p-values can count on before any reply has been seen.
+_USUAL_VARIANTS = 5
 
 
 class RuleSpec(Frozen):
@@ -58,7 +63,9 @@ class RuleSpec(Frozen):
         if self.kind == "learn-then-test":
             return SelectiveRule.rooms_needed(self.alpha, self.delta)
         price = {"bonferroni": variants, "twice-mean": 2}.get(self.kind, 1)
-        return rooms_needed(self.alpha / price, self.delta if self.kind == "beta" else None)
+        return rooms_needed(
+            self.alpha / price or self.alpha, self.delta if self.kind == "beta" else None
+        )
 
     def require_chains(self) -> None:
         if self.kind not in FOR_CHAINED_LOCKS:
@@ -68,9 +75,27 @@ class RuleSpec(Frozen):
         if rooms < (needed := self.rooms_needed(variants)):
             each = " of a task" if self.kind == "per-task" else ""
             raise UserError(
-                f"at alpha = {self.alpha:g} the {self.kind} rule needs at least {needed} "
-                f"calibration rooms{each}, and there are {rooms}; use more rooms or a higher alpha"
+                f"{self._needs(needed)}{each}, and there are {rooms}; "
+                "use more rooms or a higher alpha"
             )
+
+    def rooms_to_record(self, asked: int | None) -> int:
+        """How many rooms of a suite to calibrate on."""
+        if asked is not None:
+            self.require_rooms(asked)
+            return asked
+        if (needed := self.rooms_needed(_USUAL_VARIANTS)) > MOST_UNASKED_ROOMS:
+            raise UserError(
+                f"{self._needs(needed)}, and no more than {MOST_UNASKED_ROOMS:,} are recorded "
+                "unless you give their number; use a higher alpha"
+            )
+        return max(DEFAULT_ROOMS, needed)
+
+    def _needs(self, rooms: int) -> str:
+        return (
+            f"at alpha = {self.alpha:g} the {self.kind} rule needs at least "
+            f"{Decimal(rooms):.10g} calibration rooms"
+        )
 
 
 def tiebreak(seed: int) -> float:
@@ -113,6 +138,7 @@ def make_rule(calibration: Calibration, spec: RuleSpec) -> CalibratedRule | list
     if calibration.setup.agent == PAPER_AGENT:
         return [max(vote, 1 - vote) for room in calibration.rooms for vote in room.votes]
     confidence = Confidence.of(calibration, spec.score)
+    require_measured(calibration, confidence.score)
     if has_chained_locks(calibration):
         spec.require_chains()
     spec.require_rooms(len(calibration.rooms), calibration.variants.get(confidence.score) or 1)

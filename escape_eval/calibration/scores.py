@@ -1,5 +1,6 @@
 """Confidences from a recording or a live step: a measured score, or the fitted combination."""
 
+import logging
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ from escape_eval.calibration.families import identify
 from escape_eval.calibration.schema import COMBINED, Calibration, Combination, Room
 from levels.errors import UserError
 
+log = logging.getLogger(__name__)
+
+# A server that leaves log-probabilities out this seldom is taken to do so in play as well.
+_MOST_UNMEASURED = 0.02
 # Log-odds are cut here before they are combined, so that no one score swamps the others.
 _WIDEST = 8.0
 _RIDGE = 1.0
@@ -41,6 +46,8 @@ class Confidence:
         weights = self.combination.weights if self.combination else {self.score: 1.0}
         if lacking := weights.keys() - scores.keys():
             raise UserError(f"the score {min(lacking)!r} was not measured in this run")
+        if any(math.isnan(scores[name]) for name in weights):
+            return -math.inf
         if self.combination is None:
             return scores[self.score]
         terms = (weight * _feature(scores[name]) for name, weight in weights.items())
@@ -61,6 +68,35 @@ class Confidence:
         confidence = [[self(step.candidate, step.scores) for step in steps] for steps in locks]
         correct = [[step.correct for step in steps] for steps in locks]
         return float(worst_scores(confidence, correct).max())
+
+
+def require_measured(recording: Calibration, score: str) -> None:
+    """An answer with no log-probabilities, or NaN for them, scores minus infinity.
+
+    If that befell the calibration and not the play, its threshold would let any answer through.
+    """
+    name = "probability" if score in ("floored", COMBINED) else score
+    if name not in ("probability", "margin"):
+        return
+    backers = [
+        measured
+        for room in recording.rooms
+        for step in room.steps
+        for agreed, measured in zip(
+            step.variant_scores.get("agreement", ()),
+            step.variant_scores.get(name, ()),
+            strict=False,
+        )
+        if agreed > -math.inf
+    ]
+    if lacking := backers.count(-math.inf):
+        fact = f"{lacking} of the calibration's {len(backers)} answers have no measured {name}"
+        if lacking > _MOST_UNMEASURED * len(backers):
+            raise UserError(
+                f"{fact} (log-probabilities were missing or NaN), so its threshold means nothing; "
+                "record it again, in another folder and with --no-cache, or use --score agreement"
+            )
+        log.warning("%s; the guarantee needs that to be no rarer in play", fact)
 
 
 def correct_by_step(room: Room) -> list[bool]:

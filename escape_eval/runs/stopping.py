@@ -35,8 +35,10 @@ def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: 
         config = config.model_copy(
             update={"calibration": settings.model_copy(update={"file": file})}
         )
-    if settings.rooms is not None and not issubclass(agent_class(config.agent), PaperAgent):
-        spec.require_rooms(settings.rooms)
+    elif (settings.rooms or config.source.suite) and not issubclass(
+        agent_class(config.agent), PaperAgent
+    ):
+        spec.rooms_to_record(settings.rooms)
     plan = make_plan(config, resources)
     rule = spec.model_dump(mode="json") | {"rooms": settings.rooms}
     if calibration is not None:

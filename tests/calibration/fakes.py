@@ -80,11 +80,20 @@ class Reader(Backend):
         return [[math.log(draw), math.log(1 - draw)] for draw in draws]
 
 
-def cell(rooms=None, agent="conformal", suite=SUITE, split="test", options=None, **settings):
+class DimReader(Reader):
+    """It misses the clue in half the rooms."""
+
+    def _reply(self, shades, prompt):
+        return super()._reply([s - 100 * (s >= BRIGHT and s % 2) for s in shades], prompt)
+
+
+def cell(
+    rooms=None, agent="conformal", suite=SUITE, split="test", options=None, model=MODEL, **settings
+):
     return RunConfig(
         agent=agent,
         options=options or {},
-        model=MODEL,
+        model=model,
         source=Source(suite=suite, split=split),
         image_size=32,
         calibration=CalibrationSettings(rooms=rooms, **settings),

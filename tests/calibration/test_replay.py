@@ -8,6 +8,8 @@ from escape_eval.runs import execute, read_run
 from levels.errors import UserError
 from tests.calibration.fakes import Reader, cell
 
+DIM = "tests.calibration.fakes:DimReader"
+
 
 def played_live(folder, file, **settings):
     execute(cell(file=str(file), **settings).model_copy(update={"episodes": 20}), folder)
@@ -28,6 +30,27 @@ def test_replay_gives_the_decisions_of_live_play(
     right = ended.correct & ended.committed if kind == "learn-then-test" else ended.correct
     assert live == list(zip(ended.looks, ended.committed, right, strict=True))
     assert any(looks < 3 for looks, _, _ in live)
+
+
+@pytest.fixture(scope="module")
+def dim(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dim")
+    fresh = calibrate(cell(20, model=DIM), folder / "test", split="test")
+    return folder / "calibration", calibrate(cell(70, model=DIM), folder / "calibration"), fresh
+
+
+@pytest.mark.parametrize("kind", RULE_KINDS)
+def test_live_play_equals_replay_where_the_rule_often_holds_back(kind, dim, tmp_path):
+    file, calibration, fresh = dim
+    spec = RuleSpec(kind=kind, alpha=0.3 if kind == "learn-then-test" else 0.1)
+    live = played_live(tmp_path, file, model=DIM, rule=kind, alpha=spec.alpha)
+    ended = replay(calibration, spec, fresh.rooms)
+    assert live == list(zip(ended.looks, ended.committed, ended.correct, strict=True))
+    held = (~ended.committed).sum()
+    assert 5 <= held <= 17
+    summary = read_run(tmp_path).summary()
+    ends = (summary.outcomes.get("abstained", 0), summary.forced)
+    assert ends == ((held, 0) if kind == "learn-then-test" else (0, held))
 
 
 def test_rooms_are_explored_to_the_end(calibration):

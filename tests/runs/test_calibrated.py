@@ -72,6 +72,10 @@ def test_a_mismatch_is_refused_or_marked(out, calibrated, capsys, shift, words):
     ("flags", "words"),
     [
         (["--calibration-rooms", 5], "at least 9"),
+        (["--alpha", 1e-5], "at least 99999 calibration rooms, and no more than 10,000"),
+        (["--alpha", 5e-324, "--rule", "bonferroni"], "e+323 calibration rooms"),
+        (["--alpha", 1e-320, "--rule", "learn-then-test", "--delta", 5e-324], "higher alpha"),
+        (["--alpha", 1e-9, "--calibration-rooms", 10**7], "at least 999999999"),
         (["--split", "calibration"], "calibrates on"),
         (["--rule", "nope"], "nope"),
         (["--calibration", "missing.json"], "missing.json"),
