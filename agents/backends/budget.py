@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from agents.backends.base import Backend, BudgetSpent, Decoding, Part, Reply, Tool, Turn
 from agents.backends.wrapper import Wrapper
@@ -60,21 +61,48 @@ class Budget:
     def reserve(self, calls: int) -> None:
         """Count calls that are about to be made, or raise `BudgetSpent` and count none."""
         with self._lock:
-            used = self.usage
-            if self.max_calls is not None and used.calls + calls > self.max_calls:
-                raise BudgetSpent(
-                    f"the budget of {self.max_calls} model calls is spent "
-                    f"({used.calls} made, and the next step needs {calls})"
-                )
-            if self.max_tokens is not None and used.tokens >= self.max_tokens:
-                raise BudgetSpent(
-                    f"the budget of {self.max_tokens} tokens is spent ({used.tokens} used)"
-                )
+            if reason := self.refusal(calls):
+                raise _Spent(reason, calls, self)
             self._counts["calls"] += calls
 
     def record(self, usage: Usage) -> None:
         with self._lock:
             self._counts.update(dict(usage))
+
+    def refusal(self, calls: int) -> str | None:
+        """Why so many more calls cannot be made, if they cannot."""
+        used = self.usage
+        if self.max_calls is not None and used.calls + calls > self.max_calls:
+            return (
+                f"the budget of {self.max_calls} model calls is spent "
+                f"({used.calls} made, and the next step needs {calls})"
+            )
+        if self.max_tokens is not None and used.tokens >= self.max_tokens:
+            return f"the budget of {self.max_tokens} tokens is spent ({used.tokens} used)"
+        return None
+
+    def restate(self, spent: BudgetSpent) -> BudgetSpent:
+        """A refusal from another process, with the counts of this budget."""
+        return _Spent(str(spent), spent.calls, self) if isinstance(spent, _Spent) else spent
+
+    def share(self, usage: Usage) -> float:
+        """The part of the tightest limit that this takes: 0 where there is no limit."""
+        pairs = ((usage.calls, self.max_calls), (usage.tokens, self.max_tokens))
+        return max((used / (limit or 1) for used, limit in pairs if limit is not None), default=0)
+
+
+class _Spent(BudgetSpent):
+    """Its message has the counts of the moment it is read: calls under way may have ended since."""
+
+    def __init__(self, reason: str, calls: int, budget: Budget | None = None) -> None:
+        super().__init__(reason)
+        self.calls, self._budget = calls, budget
+
+    def __str__(self) -> str:
+        return (self._budget and self._budget.refusal(self.calls)) or super().__str__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Spent, (str(self), self.calls)
 
 
 class BudgetedBackend(Wrapper):

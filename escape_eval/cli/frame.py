@@ -2,9 +2,12 @@
 
 import importlib
 import os
+import signal
 import sys
+import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -13,19 +16,41 @@ from typer.core import TyperCommand, TyperGroup
 from escape_eval.cli.terminal import complain, describe, warnings_shown
 
 DISTRIBUTION = "escape-room-sim"
-FAILED, MISTAKE, BUDGET_SPENT, INTERRUPTED = 1, 2, 3, 130
+FAILED, MISTAKE, BUDGET_SPENT, INTERRUPTED, TERMINATED = 1, 2, 3, 130, 143
 
 Table = Sequence[tuple[str, str, str]]
 
 
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, as a job scheduler sends it. Work is wound up as after Ctrl-C."""
+
+
+@contextmanager
+def _sigterm_raises() -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise _Terminated
+
+    ours = threading.current_thread() is threading.main_thread()
+    if ours := ours and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        if ours:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def dispatch(table: Table, args: list[str]) -> int:
-    with warnings_shown():
+    with warnings_shown(), _sigterm_raises():
         try:
             with _group(table).make_context("escape", _complete(args) or ["--help"]) as context:
                 context.command.invoke(context)
             sys.stdout.flush()
         except typer.Exit as done:
             return done.exit_code
+        except _Terminated as stop:
+            complain("stopped", describe(stop, "terminated"))
+            return TERMINATED
         except (KeyboardInterrupt, typer.Abort) as stop:
             complain("stopped", describe(stop, "interrupted"))
             return INTERRUPTED

@@ -10,6 +10,7 @@ from typing import Any
 from agents.backends import Backend, Budget, BudgetSpent, ModelInfo, ModelSpec, Reply, Unsupported
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
+from escape_eval.runs.pace import Pace
 from escape_eval.runs.player import unplayed
 from escape_eval.runs.ray_start import start_ray
 from escape_eval.runs.ray_worker import Answer, Ledger, Worker
@@ -101,8 +102,20 @@ class Cluster:
         }
         deaths: Counter[int | None] = Counter()
         spent: BudgetSpent | None = None
+        idle: list[Any] = []
+        pace = Pace(self._budget)
+
+        def busy() -> int:
+            return sum(index is not None for _, index in jobs.values())
+
+        def hand_out() -> None:
+            while idle and waiting and not spent and pace.allows_another(busy()):
+                actor, index = idle.pop(), waiting.popleft()
+                jobs[actor.play.remote(index)] = (actor, index)
+
         try:
-            while (waiting and not spent) or any(index is not None for _, index in jobs.values()):
+            while (waiting and not spent) or busy():
+                hand_out()
                 (done,), _ = ray.wait(list(jobs))
                 actor, index = jobs.pop(done)
                 try:
@@ -123,18 +136,19 @@ class Cluster:
                     actor = self._replace(actor)
                     jobs[actor.prepare.remote(config, rule)] = (actor, None)
                 else:
+                    idle.append(actor)
                     if index is None:
                         deaths[None] = 0
-                    if waiting and not spent:
-                        following = waiting.popleft()
-                        jobs[actor.play.remote(following)] = (actor, following)
-                    if index is not None:
+                    else:
+                        pace.note(episode)
+                        hand_out()
                         yield episode
         except BaseException:
             self._dismiss()
             raise
         if spent:
-            raise spent
+            # Only now has every worker reported what it used.
+            raise self._budget.restate(spent)
 
     def _open(self, answer: Answer) -> Any:
         self._budget.record(answer.usage)

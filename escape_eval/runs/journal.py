@@ -2,10 +2,12 @@
 
 import codecs
 import json
+import logging
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -15,7 +17,11 @@ from escape_eval.log import Episode
 from escape_eval.runs.storage import naming, parse, replace_file
 from levels.errors import UserError
 
+logger = logging.getLogger("escape_eval")
+
 _SYNC_SECONDS = 1.0
+# The number of a line, and where in the file it starts.
+_Place = tuple[int, int]
 
 
 class _Head(BaseModel, defer_build=True):
@@ -28,8 +34,8 @@ class _Head(BaseModel, defer_build=True):
 
 def read_episodes(path: Path) -> Iterator[Episode]:
     """One episode for each level, by index. The log may be in the middle of being written."""
-    for line in _lines(path):
-        yield parse(Episode, line, f"an episode in {path}")
+    for number, line in _lines(path):
+        yield parse(Episode, line, f"line {number} of {path}")
 
 
 def encode(episode: Episode) -> bytes:
@@ -42,10 +48,10 @@ def tidy(path: Path, *, keep_errors: bool = True) -> None:
         return
     with path.open("rb") as file:
         # Comparing first means that a full disk cannot fail a run which has nothing to tidy.
-        same = all(line == file.readline() for line in _lines(path, keep_errors))
+        same = all(line == file.readline() for _, line in _lines(path, keep_errors))
         if same and not file.read(1):
             return
-    replace_file(path, _lines(path, keep_errors))
+    replace_file(path, (line for _, line in _lines(path, keep_errors)))
 
 
 @contextmanager
@@ -55,10 +61,15 @@ def appending(path: Path) -> Iterator[Callable[[Episode], None]]:
 
     def append(episode: Episode) -> None:
         nonlocal synced
-        rest = memoryview(encode(episode))
+        rest, end = memoryview(encode(episode)), file.seek(0, os.SEEK_END)
         with naming(path):
-            while rest:
-                rest = rest[file.write(rest) :]
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+            except OSError:
+                with suppress(OSError):
+                    file.truncate(end)
+                raise
             # Unbuffered writes outlive the process; this is for a loss of power.
             if time.monotonic() - synced > _SYNC_SECONDS:
                 os.fsync(file.fileno())
@@ -70,21 +81,21 @@ def appending(path: Path) -> Iterator[Callable[[Episode], None]]:
             os.fsync(file.fileno())
 
 
-def _lines(path: Path, keep_errors: bool = True) -> Iterator[bytes]:
+def _lines(path: Path, keep_errors: bool = True) -> Iterator[tuple[int, bytes]]:
     if not path.exists():
         return
     with path.open("rb") as file:
         finished, failed = _scan(file, path)
-        starts = failed | finished if keep_errors else finished
-        for index in sorted(starts):
-            file.seek(starts[index])
-            yield _bare(file.readline()) + b"\n"
+        places = failed | finished if keep_errors else finished
+        for number, start in (places[index] for index in sorted(places)):
+            file.seek(start)
+            yield number, _bare(file.readline()) + b"\n"
 
 
-def _scan(file: BinaryIO, path: Path) -> tuple[dict[int, int], dict[int, int]]:
-    """Where the last finished line of each level starts, and the last failed one."""
-    finished: dict[int, int] = {}
-    failed: dict[int, int] = {}
+def _scan(file: BinaryIO, path: Path) -> tuple[dict[int, _Place], dict[int, _Place]]:
+    """The last finished line of each level, and the last failed one."""
+    finished: dict[int, _Place] = {}
+    failed: dict[int, _Place] = {}
     end, torn = 0, None
     for number, raw in enumerate(file, 1):
         start, end, line = end, end + len(raw), _bare(raw)
@@ -106,8 +117,17 @@ def _scan(file: BinaryIO, path: Path) -> tuple[dict[int, int], dict[int, int]]:
                 # Its writer may be alive, and the rest must not be taken for another line.
                 break
         else:
-            (finished if head.error is None else failed)[head.index] = start
+            (finished if head.error is None else failed)[head.index] = number, start
+    if torn:
+        _warn_of_last_line(path, torn, os.fstat(file.fileno()).st_mtime_ns)
     return finished, failed
+
+
+# One command reads a log several times.
+@lru_cache(maxsize=64)
+def _warn_of_last_line(path: Path, number: int, _written: int) -> None:
+    message = "line %d of %s is cut short or damaged, and left out; a resumed run plays it again"
+    logger.warning(message, number, path)
 
 
 def _bare(line: bytes) -> bytes:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.inherited import like_folder
 from escape_eval.runs.journal import appending, tidy
+from escape_eval.runs.meter import Meter
 from escape_eval.runs.plan import Plan, earlier_record, make_plan, take_stock
 from escape_eval.runs.player import takes_rule
 from escape_eval.runs.progress import progress_shown
@@ -19,6 +19,7 @@ from escape_eval.runs.record import Launch, RunRecord, installed_versions
 from escape_eval.runs.resources import Resources
 from escape_eval.runs.storage import LOG_FILE, RUN_FILE, SUMMARY_FILE, check_writable, locked, save
 from escape_eval.runs.summary import Summary
+from escape_eval.runs.user_code import code_digests, warn_of_edits
 
 logger = logging.getLogger("escape_eval")
 
@@ -91,52 +92,42 @@ def _play(
 ) -> Summary:
     tally, waiting = take_stock(folder, plan.levels, plan.indices)
     record = plan.record
+    code = code_digests(plan.config, *resources.backend_classes(plan.config.specs))
+    warn_of_edits(record.launches, code, folder)
     if not waiting:
         return _wrap_up(folder, record)
     if finished := len(plan.indices) - len(waiting):
         logger.info("resuming: %d of %d episodes are finished", finished, len(plan.indices))
-    launch = Launch(versions=installed_versions())
-    save(folder / RUN_FILE, _with(record, launch))
+    meter = Meter(folder, record, Launch(versions=installed_versions(), code=code), resources)
     # If the process is killed, no stale figures may stay behind.
     (folder / SUMMARY_FILE).unlink(missing_ok=True)
     tidy(folder / LOG_FILE, keep_errors=False)
-    started, before, played = time.monotonic(), resources.budget.usage, 0
-
-    def wrap_up() -> Summary:
-        used = resources.used_since(before)
-        seconds = round(time.monotonic() - started, 3)
-        ended = launch.model_copy(update={"seconds": seconds, "episodes": played, "usage": used})
-        return _wrap_up(folder, _with(record, ended))
-
     try:
         with (
+            meter,
             appending(folder / LOG_FILE) as append,
             progress_shown(tally, len(plan.indices), progress) as advance,
             closing(resources.play(plan.config, plan.levels, waiting, plan.rule)) as episodes,
         ):
             for episode in episodes:
                 append(episode)
-                played += 1
+                meter.count_episode()
                 advance(episode)
                 if on_episode:
                     on_episode(episode)
     except BaseException as error:
-        saved = finished + played
+        saved = finished + meter.episodes
         # On a full disk this fails too, and the first failure is the one to report.
         with suppress(OSError):
             # Ctrl-C can fall between writing an episode and counting it.
-            summary = wrap_up()
+            summary = _wrap_up(folder, meter.final_record())
             saved = summary.episodes + summary.errors
         error.add_note(
             f"{saved} of {len(plan.indices)} episodes are saved in {folder}, "
             "and the same command resumes the run"
         )
         raise
-    return wrap_up()
-
-
-def _with(record: RunRecord, launch: Launch) -> RunRecord:
-    return record.model_copy(update={"launches": (*record.launches, launch)})
+    return _wrap_up(folder, meter.final_record())
 
 
 def _wrap_up(folder: Path, record: RunRecord) -> Summary:

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
-from agents.backends import ModelInfo, Usage
+from agents.backends import ModelInfo, ModelSpec, Usage
 from escape_eval.runs.config import RunConfig
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 from levels.schema import Level
 from levels.suite import SuiteLevels
 
@@ -50,6 +50,8 @@ class Launch(Frozen):
     """None if the process was killed."""
     episodes: int = 0
     usage: Usage = Field(default_factory=Usage)
+    code: dict[str, str] = optional({})
+    """A hash of each of the user's own modules that the run names."""
 
 
 class RunRecord(Frozen):
@@ -75,13 +77,18 @@ class RunRecord(Frozen):
         config = self.config
         return config.model_dump(include={*_PLAY_SETTINGS, "guided"}) | {
             "options": self.agent,
-            "model": config.model and config.model.identity(),
-            "captioner": config.captioner and config.captioner.identity(),
+            "model": _model_identity(config.model),
+            "captioner": _model_identity(config.captioner),
             "model info": self.model and self.model.model_dump(mode="json"),
             "captioner info": self.captioner and self.captioner.model_dump(mode="json"),
             "levels": self.levels,
             "stop rule": self.rule,
         }
+
+
+def _model_identity(spec: ModelSpec | None) -> dict[str, JsonValue] | None:
+    """An adapter may move: the model's info has the hash of its content."""
+    return spec.model_copy(update={"adapter": None}).identity() if spec else None
 
 
 def describe_levels(levels: Sequence[Level]) -> dict[str, JsonValue]:

@@ -1,11 +1,13 @@
 """What runs share and results do not depend on: loaded models, a budget, and workers."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from agents.backends import Backend, Budget, ModelSpec, Usage, load_backend
+from agents.backends.wrapper import Wrapper
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
+from escape_eval.runs.pace import Pace
 from escape_eval.runs.player import Player
 from escape_eval.runs.threads import play_on_threads
 from levels.errors import UserError
@@ -69,6 +71,12 @@ class Resources:
         self._loaded.append((spec, backend))
         return backend
 
+    def backend_classes(self, specs: Iterable[ModelSpec]) -> Iterator[type[Backend]]:
+        for backend in map(self.backend, specs):
+            while isinstance(backend, Wrapper):
+                backend = backend.inner
+            yield type(backend)
+
     def check(self, config: RunConfig) -> None:
         """Raise now what would keep the workers from starting."""
         if self._cluster:
@@ -95,4 +103,6 @@ class Resources:
         # Threads help while a server is at work; a local model already uses every core.
         limits = [spec.concurrency for spec in config.specs if spec.name.startswith("openai:")]
         workers = min(self._workers or max(limits, default=1), len(indices))
-        return play_on_threads(lambda: Player(config, levels, self.backend, rule), indices, workers)
+        return play_on_threads(
+            lambda: Player(config, levels, self.backend, rule), indices, workers, Pace(self.budget)
+        )

@@ -4,14 +4,14 @@ import hashlib
 import logging
 import os
 import re
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Container, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.launch import execute, rehearse
 from escape_eval.runs.plan import check_options, has_episodes
-from escape_eval.runs.reader import GridRecord
+from escape_eval.runs.reader import GridRecord, read_run
 from escape_eval.runs.resources import Resources
 from escape_eval.runs.storage import GRID_FILE, RUN_FILE, check_writable, load, locked, save
 from escape_eval.runs.summary import Summary
@@ -40,13 +40,17 @@ def execute_grid(
         cell.open_levels()
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
-        _check_folder(folder, list(named))
+        strays, placed = _strays(folder, named), {}
         for name, cell in named.items():
+            name = _earlier_name(cell, name, folder, strays, resources) or name
             rehearse(cell, folder / name, resources)
+            placed[name] = cell
+        named = placed
+        _check_folder(folder, named)
         for cell in cells:
             resources.check(cell)
         stack.enter_context(locked(folder))
-        _check_folder(folder, list(named))
+        _check_folder(folder, named)
         save(folder / GRID_FILE, GridRecord(version=1, cells=tuple(named)))
         # Cells that share a model go together, so that only one is in memory at a time.
         order = sorted(named, key=lambda name: [spec.name for spec in named[name].specs])
@@ -92,13 +96,34 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
 
 
-def _check_folder(folder: Path, names: list[str]) -> None:
+def _strays(folder: Path, names: Container[str]) -> list[str]:
+    """The cells that were played in the folder and are not among `names`."""
     if (folder / RUN_FILE).exists():
         raise UserError(f"{folder} holds a single run; choose another folder for a grid")
-    if (folder / GRID_FILE).exists():
-        for name in load(GridRecord, folder / GRID_FILE).cells:
-            if name not in names and has_episodes(folder / name):
-                raise UserError(
-                    f"{folder} holds a different grid (it has {name}); "
-                    "keep that cell, or choose another folder"
-                )
+    stored = load(GridRecord, folder / GRID_FILE).cells if (folder / GRID_FILE).exists() else ()
+    return [name for name in stored if name not in names and has_episodes(folder / name)]
+
+
+def _earlier_name(
+    cell: RunConfig, name: str, folder: Path, strays: list[str], resources: Resources
+) -> str | None:
+    """Take from `strays` the cell that is this very run, named when its files lay elsewhere."""
+    if not strays or has_episodes(folder / name):
+        return None
+    for stray in strays:
+        with suppress(UserError):
+            same_levels = stray.rpartition("__")[2] == name.rpartition("__")[2]
+            earlier = read_run(folder / stray).config
+            if same_levels and (earlier.agent, earlier.label) == (cell.agent, cell.label):
+                rehearse(cell, folder / stray, resources)
+                strays.remove(stray)
+                return stray
+    return None
+
+
+def _check_folder(folder: Path, names: Container[str]) -> None:
+    if strays := _strays(folder, names):
+        raise UserError(
+            f"{folder} holds a different grid (it has {strays[0]}); "
+            "keep that cell, or choose another folder"
+        )

@@ -8,6 +8,7 @@ from typing import Any
 
 from agents.backends import BudgetSpent
 from escape_eval.log import Episode
+from escape_eval.runs.pace import Pace
 from escape_eval.runs.player import Player
 from levels.errors import UserError
 
@@ -15,7 +16,7 @@ _GRACE_SECONDS = 2.0
 
 
 def play_on_threads(
-    make_player: Callable[[], Player], indices: Iterable[int], workers: int
+    make_player: Callable[[], Player], indices: Iterable[int], workers: int, pace: Pace
 ) -> Generator[Episode, None, None]:
     """Yield episodes as they end. At most `workers` are under way or waiting to be taken."""
     if workers == 1:
@@ -43,7 +44,9 @@ def play_on_threads(
         for thread in threads:
             thread.start()
         while True:
-            while busy < workers and not spent and (index := next(waiting, None)) is not None:
+            while busy < workers and not spent and pace.allows_another(busy):
+                if (index := next(waiting, None)) is None:
+                    break
                 tasks.put(index)
                 busy += 1
             if not busy:
@@ -56,6 +59,7 @@ def play_on_threads(
             elif isinstance(result, BaseException):
                 raise result
             else:
+                pace.note(result)
                 yield result
     finally:
         stopped.set()

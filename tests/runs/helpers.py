@@ -22,9 +22,9 @@ def run(out, *more, agent=FAULTY):
     return main(arguments(out, *more, agent=agent))
 
 
-def start(out, *more, **options):
+def start(out, *more, agent=FAULTY, **options):
     """The same run in a process of its own."""
-    command = [sys.executable, "-m", "escape_eval", *arguments(out, *more)]
+    command = [sys.executable, "-m", "escape_eval", *arguments(out, *more, agent=agent)]
     return subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True, **options)
 
 

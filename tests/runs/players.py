@@ -9,7 +9,14 @@ import signal
 import time
 from pathlib import Path
 
-from agents.backends.base import Backend, FatalModelError, ImagePart, ModelError, ModelInfo
+from agents.backends.base import (
+    Backend,
+    Decoding,
+    FatalModelError,
+    ImagePart,
+    ModelError,
+    ModelInfo,
+)
 from agents.base import Agent
 from agents.baselines import RandomAgent
 from levels.frozen import Frozen
@@ -53,6 +60,8 @@ class Faulty(RandomAgent):
             raise KeyboardInterrupt
         if fault == "kill":
             os.kill(os.getpid(), signal.SIGKILL)
+        if fault == "term":
+            os.kill(os.getpid(), signal.SIGTERM)
         if fault == "hang":
             Path(os.environ["ESCAPE_TEST_FAULTS"], "hanging").touch()
             time.sleep(600)
@@ -62,6 +71,18 @@ class Faulty(RandomAgent):
             if action.startswith("answer")
             else action
         )
+
+
+class Spender(Faulty):
+    """Makes one call, which it does not log, before each of its three steps."""
+
+    needs_model = True
+
+    def act(self, obs, info):
+        self.model.generate([], [f"{info['level']} {info['looks']}"], Decoding())
+        time.sleep(0.002)
+        super().act(obs, info)
+        return f"inspect {info['unseen'][0]}" if info["looks"] < 2 else "abstain"
 
 
 class Mute(Agent):

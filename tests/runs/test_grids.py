@@ -76,6 +76,33 @@ def test_a_stopped_grid_resumes_and_can_grow_but_not_shrink(out, faults, uninter
     assert "holds a single run" in complaint(capsys)
 
 
+def test_a_grid_that_moved_with_its_files_resumes_in_the_same_cells(tmp_path, capsys):
+    old, new = tmp_path / "old", tmp_path / "new"
+    for name in "ab":
+        (old / name).mkdir(parents=True)
+        (old / name / "p.toml").write_text(f'style_direct = "{name}: $shape."')
+    agents = (f'{{ name = "blind", options = {{ prompts = "{name}/p.toml" }} }}' for name in "ab")
+    (old / "g.toml").write_text(f"agents = [{', '.join(agents)}]")
+
+    def play(home, episodes):
+        flags = ["--model", READER, "--suite", SUITE, "--episodes", episodes, "--image-size", 32]
+        return main([*map(str, ["run", home / "g.toml", *flags, "--out", home / "out"])])
+
+    assert play(old, 1) == 0
+    names = [found.folder.name for found in read_runs(old / "out")]
+    old.rename(new)
+    assert play(new, 2) == play(new, 2) == 0
+    for name, letter, found in zip(names, "ab", read_runs(new / "out"), strict=True):
+        assert (found.folder.name, found.config.options["prompts"]) == (
+            name,
+            f"{new}/{letter}/p.toml",
+        )
+        assert [launch.episodes for launch in found.record.launches] == [1, 1]
+    (new / "b/p.toml").write_text('style_direct = "Other: $shape."')
+    assert play(new, 2) == 2
+    assert "different grid" in complaint(capsys)
+
+
 def test_errors_in_one_cell_do_not_stop_the_next(out, faults):
     (faults / "0.error").touch()
     assert run(out, "--agent", "oracle", "--episodes", 2) == 1

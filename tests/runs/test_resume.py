@@ -3,10 +3,12 @@
 import json
 import resource
 import signal
+import sys
 import time
 
 import pytest
 
+from escape_eval.cli import main
 from escape_eval.runs import read_run
 from tests.runs.helpers import (
     READER,
@@ -135,6 +137,52 @@ def test_damage_inside_the_log_is_named_and_left_alone(out, capsys):
     log.write_bytes(damaged := b"".join([*lines[:4], b'{"vers\n', *lines[5:]]))
     assert run(out) == 2
     assert "line 5" in complaint(capsys) and log.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("number", "damage", "status"),
+    [
+        (5, lambda line: line.replace(b'"looks"', b'"leeks"'), 2),
+        (5, lambda line: b"[]\n", 2),
+        (5, lambda line: line.replace(b"tiny", b"t\xffny"), 2),
+        (12, lambda line: line[:50] + b"\n", 0),
+        (12, lambda line: line[:50], 0),
+    ],
+)
+def test_every_reader_names_a_damaged_line_once(out, capsys, number, damage, status):
+    run(out)
+    log = out / "episodes.jsonl"
+    lines = log.read_bytes().splitlines(keepends=True)
+    lines[number - 1] = damage(lines[number - 1])
+    for command in (lambda: main(["score", str(out), "--dry-run"]), lambda: run(out)):
+        log.write_bytes(b"".join(lines))
+        capsys.readouterr()
+        assert command() == status
+        assert capsys.readouterr().err.count(f"line {number} of {log}") == 1
+
+
+@pytest.mark.parametrize("edited", ["mine", "advice", "choosing"])
+def test_a_run_resumed_after_its_code_was_edited_warns(out, tmp_path, monkeypatch, capsys, edited):
+    sources = {
+        "mine": "from agents.conformal_agent import ConformalAgent\nfrom advice import WORD\n"
+        "class Mine(ConformalAgent): pass\n",
+        "advice": "WORD = 1\n",
+        "choosing": "def last(agent, info): return info['unseen'][-1]\n",
+    }
+    monkeypatch.syspath_prepend(tmp_path)
+    for name, source in sources.items():
+        (tmp_path / f"{name}.py").write_text(source)
+        monkeypatch.delitem(sys.modules, name, raising=False)
+
+    def complaints(episodes):
+        flags = ["--model", READER, "--set", "order=choosing:last", "--episodes", episodes]
+        assert run(out, *flags, "--calibration-rooms", 1, "--alpha", 0.5, agent="mine:Mine") == 0
+        return capsys.readouterr().err
+
+    assert "has changed" not in complaints(1) + complaints(2)
+    (tmp_path / f"{edited}.py").write_text(sources[edited] + "MORE = 2\n")
+    for episodes in (2, 3, 3):
+        assert f"the code of {edited} has changed since episodes in {out} " in complaints(episodes)
 
 
 def test_more_episodes_extend_a_run_beyond_the_suite_and_fewer_are_refused(

@@ -1,0 +1,35 @@
+"""How many episodes a budget lets be under way at once."""
+
+from agents.backends import Budget, Usage
+from escape_eval.log import Episode
+
+# What an episode is taken to need until one has finished.
+_UNKNOWN = Usage(calls=1000, prompt_tokens=1_000_000)
+# Later episodes may be dearer than the first few, so these get a margin that shrinks.
+_CAUTION = 8
+
+
+class Pace:
+    """Spread over many episodes, the last of a budget would finish none of them."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._before = budget, budget.share(budget.usage)
+        self._finished, self._dearest = 0, 0.0
+
+    def note(self, episode: Episode) -> None:
+        """The log also shows what came from the cache, as the next episode's replies may not."""
+        if episode.error is None:
+            calls = sum(len(call.replies) or len(call.prompts) for call in episode.calls)
+            replies = [reply for call in episode.calls for reply in call.replies]
+            logged = Usage.of(replies) + Usage(calls=calls)
+            self._dearest = max(self._dearest, self._budget.share(logged))
+            self._finished += 1
+
+    def allows_another(self, busy: int) -> bool:
+        """Whether what is left would finish one more episode, and the `busy` ones too."""
+        used, each = self._budget.share(self._budget.usage), self._budget.share(_UNKNOWN)
+        if self._finished:
+            # An agent need not log its calls.
+            mean = (used - self._before) / self._finished
+            each = max(self._dearest, mean) * (1 + _CAUTION / self._finished)
+        return not busy or used + (busy + 1) * each <= 1
