@@ -20,7 +20,7 @@ class Meter:
         self, folder: Path, record: RunRecord, launch: Launch, resources: Resources
     ) -> None:
         self._file, self._record, self._resources = folder / RUN_FILE, record, resources
-        self._launch, self._before = launch, resources.budget.usage
+        self._launch, self._before = launch, resources.accounted
         self._started, self.episodes = time.monotonic(), 0
         self._lock, self._ended = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._keep_saving, daemon=True)
@@ -33,6 +33,7 @@ class Meter:
     def __exit__(self, *_: object) -> None:
         self._ended.set()
         self._thread.join()
+        self._resources.accounted = self._resources.budget.usage
 
     def count_episode(self) -> None:
         self.episodes += 1

@@ -42,6 +42,8 @@ class Resources:
         if ray is not None and backends:
             raise UserError("Ray workers load their own models, so they cannot be given back ends")
         self.budget = budget or Budget()
+        self.accounted = self.budget.usage
+        """What no new launch should count. Probing a model is charged to the launch after it."""
         self._workers = workers
         self._given = dict(backends or {})
         self._loaded: list[tuple[ModelSpec, Backend]] = []

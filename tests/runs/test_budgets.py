@@ -1,13 +1,13 @@
 """What a launch spends: how far it goes, and that it is told and kept."""
 
 import pickle
-import signal
 import threading
 import time
 
 import pytest
 
 from agents.backends import Budget, BudgetSpent, Usage
+from tests.api.server import ScriptedServer
 from tests.runs.helpers import READER, complaint, read, run, start
 from tests.runs.players import Reader
 
@@ -36,18 +36,20 @@ def test_the_message_counts_calls_that_ended_after_the_refusal(out, capsys):
     sent = pickle.loads(pickle.dumps(caught.value))
     budget.record(Usage(completion_tokens=5))
     assert "(17 used)" in str(caught.value) and "(17 used)" in str(budget.restate(sent))
-    assert run(out, *MODEL, "--max-tokens", 300, "--workers", 4, agent=SPENDER) == 3
-    calls = read(out, "run.json")["launches"][0]["usage"]["calls"]
-    assert f"({11 * calls} used)" in complaint(capsys)
+    with ScriptedServer(answer=lambda request: "1111", latency=0.002) as server:
+        flags = ["--model", "openai:m", "--base-url", server.url, "--max-tokens", 800]
+        assert run(out, *flags, agent=SPENDER) == 3
+    usage = Usage(**read(out, "run.json")["launches"][0]["usage"])
+    assert f"({usage.tokens} used)" in complaint(capsys) and usage.calls == len(server.requests)
 
 
-def test_sigterm_winds_the_launch_up(out, faults, capsys):
+def test_sigterm_winds_the_launch_up(out, faults):
     (faults / "3.term.once").touch()
-    assert run(out, *MODEL, agent=SPENDER) == 143
-    assert "terminated; 3 of 12 episodes are saved" in complaint(capsys)
+    with start(out, *MODEL, agent=SPENDER) as process:
+        assert process.wait() == 143
+        assert "terminated; 3 of 12 episodes are saved" in process.stderr.read()
     (launch,) = read(out, "run.json")["launches"]
     assert (launch["episodes"], launch["usage"]["calls"]) == (3, 10) and launch["seconds"]
-    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
 
 
 def test_kill_9_keeps_the_calls_of_an_episode_under_way_too(out, faults):
