@@ -37,8 +37,17 @@ def test_the_message_counts_calls_that_ended_after_the_refusal(out, capsys):
     budget.record(Usage(completion_tokens=5))
     assert "(17 used)" in str(caught.value) and "(17 used)" in str(budget.restate(sent))
     with ScriptedServer(answer=lambda request: "1111", latency=0.002) as server:
-        flags = ["--model", "openai:m", "--base-url", server.url, "--max-tokens", 800]
-        assert run(out, *flags, agent=SPENDER) == 3
+        flags = [
+            "--model",
+            "openai:m",
+            "--base-url",
+            server.url,
+            "--max-tokens",
+            2000,
+            "--episodes",
+            500,
+        ]
+        assert run(out, *flags, agent="captions") == 3
     usage = Usage(**read(out, "run.json")["launches"][0]["usage"])
     assert f"({usage.tokens} used)" in complaint(capsys) and usage.calls == len(server.requests)
 
