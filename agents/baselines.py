@@ -1,12 +1,16 @@
 """The two agents that need no model: chance, and the upper bound."""
 
 from collections import deque
+from collections.abc import Iterator
+from itertools import pairwise
 
 from agents.base import Agent
 from agents.menu import entry, possible_actions
 from escape_env.env import Info, Observation
+from escape_env.evidence import looks_for, zoom_to
 from escape_env.observe import lock_question
 from escape_env.planner import plan
+from escape_env.pointing import DEFAULT_EXTENT, Look
 from levels.errors import UserError
 from levels.props.catalogue import vocabulary
 from levels.question import DIGITS, KEYED_TASKS, Question
@@ -54,29 +58,39 @@ class RandomAgent(Agent):
 class OracleAgent(Agent):
     """Sees a smallest set of views that settles the level, then answers. It is told the level.
 
-    In a whole room it follows the planner.
+    It zooms where a clue needs that. In a whole room it follows the planner.
     """
 
     def reset(self, seed: int = 0) -> None:
         super().reset(seed)
+        self._level: Level | None = None
         self._plan: deque[str] = deque()
 
     def reveal(self, level: Level) -> None:
         """Hand over the level. Call it after `reset`."""
-        if level.task == "escape":
-            self._plan = deque(plan(level).actions)
-            return
-        solution = level.exit.solution
-        assert solution is not None
-        close_ups = [
-            [name for name in views if name != level.views[0].name] for views in solution.evidence
-        ]
-        needed = min(close_ups, key=len, default=[view.name for view in level.views[1:]])
-        self._plan = deque(
-            [*(f"inspect {name}" for name in needed), f"answer {solution.model_reply()}"]
-        )
+        self._level = level
 
     def act(self, obs: Observation, info: Info) -> str:
+        # Only `info` says whether zoom is on, and in which coordinates.
+        if level := getattr(self, "_level", None):
+            self._level, self._plan = None, deque(_way_out(level, info.get("extent")))
         if not getattr(self, "_plan", None):
             raise UserError("the oracle needs agent.reveal(env.unwrapped.level) after each reset")
         return self._plan.popleft()
+
+
+def _way_out(level: Level, extent: int | None) -> Iterator[str]:
+    if level.task == "escape":
+        yield from plan(level, zoom=bool(extent), extent=extent or DEFAULT_EXTENT).actions
+        return
+    solution, main = level.exit.solution, level.views[0].name
+    assert solution is not None
+    close_ups = [[name for name in views if name != main] for views in solution.evidence]
+    unknown = [] if solution.sightings else [view.name for view in level.views[1:]]
+    needed = min(close_ups, key=len, default=unknown)
+    for before, look in pairwise(looks_for(solution, [main, *needed], zoom=bool(extent))):
+        if before != Look(look.view):
+            yield f"inspect {look.view}"
+        if extent and look != Look(look.view):
+            yield zoom_to(solution, look, extent)
+    yield f"answer {solution.model_reply()}"

@@ -8,13 +8,15 @@ from typing import NamedTuple
 class Action(NamedTuple):
     verb: str
     thing: str = ""
-    """The scene, item or reply."""
+    """The scene, item, reply or coordinates."""
     target: str = ""
     """The lock, or the second item."""
 
 
 USAGE = {
     "inspect": "inspect SCENE",
+    "zoom": "zoom LEFT TOP RIGHT BOTTOM",
+    "click": "click X Y",
     "answer": "answer TEXT",
     "enter": "enter CODE at LOCK",
     "take": "take ITEM",
@@ -23,6 +25,8 @@ USAGE = {
     "hint": "hint",
     "abstain": "abstain",
 }
+POINTING = ("zoom", "click")
+LOOKING = ("inspect", *POINTING)
 _JOINED_BY = {"enter": "at", "use": "on", "combine": "with|and"}
 _VERB = re.compile(r"\s*([a-z]+)(?:[:\s]|[.!]?\Z)", re.IGNORECASE | re.ASCII)
 
@@ -31,14 +35,15 @@ class Refused(Exception):
     """An action that cannot be carried out. The message is for the player."""
 
 
-def parse_action(text: object) -> Action:
+def parse_action(text: object, pointing: bool = True) -> Action:
     """Split an action into its parts, or raise `Refused`."""
     if not isinstance(text, str):
         raise Refused(f"An action is text, not {type(text).__name__}.")
     match = _VERB.match(text)
-    if not match or match[1].lower() not in USAGE:
+    verb = match[1].lower() if match else ""
+    if not match or verb not in USAGE or (verb in POINTING and not pointing):
         raise Refused(f"{quote(text)} is not an action.")
-    verb, rest = match[1].lower(), text[match.end() :].strip()
+    rest = text[match.end() :].strip()
     if verb in _JOINED_BY:
         # The last joining word counts, since a free-form code may hold one too.
         if joints := list(re.finditer(rf"\s(?:{_JOINED_BY[verb]})\s", f" {rest}", re.IGNORECASE)):

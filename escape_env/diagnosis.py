@@ -1,10 +1,11 @@
 """Why an attempt failed, or should not have succeeded, judged from the level's ground truth."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from escape_env.answers import read_answer
 from escape_env.engine import Attempt
+from escape_env.evidence import clues_in, settled_at
+from escape_env.pointing import Look
 from levels.question import Question, Solution
 from levels.schema import MAIN_SCENE, Lock
 
@@ -25,34 +26,28 @@ _SHORTCUTS: dict[str, Diagnosis] = {
 }
 
 
-def settled_at(solution: Solution, seen: Sequence[str]) -> int | None:
-    """After how many of `seen` the question was first settled. None if never, or unknown."""
-    counts = [
-        max((seen.index(view) + 1 for view in needed), default=1)
-        for needed in solution.evidence
-        if set(needed) <= set(seen)
-    ]
-    return min(counts, default=None)
-
-
 def diagnose(lock: Lock, attempt: Attempt, looks: int | None = None) -> tuple[Diagnosis, ...]:
-    """All that apply. `looks` is the number of views inspected before deciding, if not all seen.
+    """All that apply. `looks` is the number of looks before deciding, if not all were.
 
     A level that does not record its evidence gets only the diagnoses that follow from the reply.
     """
     if not (lock.question and lock.solution):
         return ()
     found = [] if attempt.strict else _shortcuts_taken(lock.question, lock.solution, attempt)
-    if not lock.solution.evidence:
+    if not (lock.solution.evidence or lock.solution.sightings):
         return tuple(found)
-    settled = settled_at(lock.solution, attempt.seen)
-    decided_on = len(attempt.seen) if looks is None else min(looks + 1, len(attempt.seen))
+    # Only sightings can tell a zoom that was needed from one that was wasted.
+    seen = (lock.solution.sightings and attempt.looks) or tuple(map(Look, attempt.seen))
+    settled = settled_at(lock.solution, seen)
+    decided_on = len(seen) if looks is None else min(looks + 1, len(seen))
     if settled is None:
         found.append("lucky_guess" if attempt.strict else "premature_commit")
     elif decided_on > settled:
         found.append("wasted_looks")
     clues = {view for needed in lock.solution.evidence for view in needed}
-    saw_a_clue = (clues - {MAIN_SCENE} or clues) & set(attempt.seen)
+    saw_a_clue = (clues - {MAIN_SCENE} or clues) & set(attempt.seen) or any(
+        clues_in(lock.solution, look) for look in seen
+    )
     if not attempt.strict and attempt.parsed is not None and not saw_a_clue:
         found.append("no_evidence")
     return tuple(found)

@@ -1,12 +1,15 @@
 """The rules of play, as pure functions from a level and a state to the next state."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from escape_env.actions import Action, Refused, fold, quote
+from escape_env.pointing import DEFAULT_EXTENT, MAX_DEPTH, Look, clicked_point, zoomed_window
 from escape_env.scoring import score_reply
-from levels.frozen import Frozen
+from levels.boxes import WHOLE, Box, contains, smallest_at, within
+from levels.frozen import Frozen, optional
+from levels.picture import DEFAULT_SIZE, Picture, filled_by, zoomed
 from levels.schema import Item, Level, Lock, View
 
 Outcome = Literal["correct", "wrong", "unparsed", "abstained", "timeout"]
@@ -26,6 +29,8 @@ class Attempt(Frozen):
     strict: int
     seen: tuple[str, ...]
     """The views that the player had seen by then, in order."""
+    looks: tuple[Look, ...] = optional(())
+    """If the player had zoomed: each view and window seen by then, in order."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,12 @@ class State:
     hints: tuple[str, ...] = ()
     """The lock of each hint given."""
     outcome: Outcome | None = None
+    window: Box = WHOLE
+    """The part of the view that is in front of the player."""
+    depth: int = 0
+    """How many zooms led to that window."""
+    looks: tuple[Look, ...] = ()
+    """Each view and window seen, in order of first sight."""
 
     @property
     def seen(self) -> tuple[str, ...]:
@@ -54,13 +65,29 @@ class Result(NamedTuple):
 
 def start(level: Level) -> State:
     main = level.views[0].name
-    return State(view=main, sights=((main, 0),))
+    return State(view=main, sights=((main, 0),), looks=(Look(main),))
 
 
-def apply(level: Level, state: State, action: Action) -> Result:
-    """Carry out an action, or raise `Refused`."""
-    result = _VERBS[action.verb](level, state, action)
+def apply(level: Level, state: State, action: Action, extent: int = DEFAULT_EXTENT) -> Result:
+    """Carry out an action, or raise `Refused`. Coordinates run from 0 to `extent`."""
+    if action.verb in _POINTING:
+        result = _POINTING[action.verb](level, state, action, extent)
+    else:
+        result = _VERBS[action.verb](level, state, action)
     return result._replace(state=_look(level, result.state))
+
+
+def picture_shown(level: Level, state: State) -> Picture:
+    return zoomed(level.view(state.view).picture_after(state.events), state.window)
+
+
+def places_in_view(level: Level, state: State) -> Mapping[str, Box]:
+    """Where the views within reach lie in the whole of the current one."""
+    picture = level.view(state.view).picture_after(state.events)
+    places = picture.places() or _hotspots(level, state, picture)
+    return {
+        view.name: places[view.name] for view in open_views(level, state) if view.name in places
+    }
 
 
 def open_views(level: Level, state: State) -> list[View]:
@@ -69,7 +96,7 @@ def open_views(level: Level, state: State) -> list[View]:
 
 def unseen_views(level: Level, state: State) -> list[View]:
     """Views within reach that were never seen, or that have changed since."""
-    return [view for view in open_views(level, state) if _sight(view, state) not in state.sights]
+    return [view for view in open_views(level, state) if sight_of(view, state) not in state.sights]
 
 
 def known_locks(level: Level, state: State) -> list[Lock]:
@@ -106,14 +133,32 @@ def attempts_left(lock: Lock, state: State) -> int:
     return lock.attempts - state.failures.count(lock.name)
 
 
-def _sight(view: View, state: State) -> tuple[str, int]:
+def sight_of(view: View, state: State) -> tuple[str, int]:
     stages = [n for n, change in enumerate(view.changes, 1) if state.events >= set(change.after)]
     return view.name, max(stages, default=0)
 
 
 def _look(level: Level, state: State) -> State:
-    sight = _sight(level.view(state.view), state)
-    return state if sight in state.sights else replace(state, sights=(*state.sights, sight))
+    sight, look = sight_of(level.view(state.view), state), Look(state.view, state.window)
+    if look not in state.looks:
+        state = replace(state, looks=(*state.looks, look))
+    # A change may lie outside the window, so only the whole view counts as seeing it.
+    if sight not in state.sights and state.window == WHOLE:
+        state = replace(state, sights=(*state.sights, sight))
+    return state
+
+
+def _hotspots(level: Level, state: State, picture: Picture) -> Mapping[str, Box]:
+    spots = {view.name: view.hotspot for view in level.views if view.hotspot}
+    if not spots or state.view != level.views[0].name:
+        return {}
+    filled = filled_by(picture.draw(DEFAULT_SIZE))
+    return {name: within(filled, box) for name, box in spots.items()}
+
+
+def _attempt(state: State, **fields: Any) -> Attempt:
+    has_zoomed = any(look.window != WHOLE for look in state.looks)
+    return Attempt(seen=state.seen, looks=state.looks if has_zoomed else (), **fields)
 
 
 def _find(name: str, among: Iterable[Named], kind: str) -> Named:
@@ -160,7 +205,32 @@ def _open(level: Level, state: State, lock: Lock, attempt: Attempt) -> Result:
 
 def _inspect(level: Level, state: State, action: Action) -> Result:
     view = _find(action.thing, open_views(level, state), "a scene that you can inspect")
-    return Result(replace(state, view=view.name), f"You inspect {view.name}.")
+    return Result(
+        replace(state, view=view.name, window=WHOLE, depth=0), f"You inspect {view.name}."
+    )
+
+
+def _zoom(level: Level, state: State, action: Action, extent: int) -> Result:
+    window = zoomed_window(state.window, action, extent)
+    if state.depth >= MAX_DEPTH:
+        raise Refused(f"Zooms go {MAX_DEPTH} deep. To zoom out: inspect {state.view}.")
+    state = replace(state, window=window, depth=state.depth + 1)
+    return Result(state, f"You zoom in on {state.view}.")
+
+
+def _click(level: Level, state: State, action: Action, extent: int) -> Result:
+    x, y = clicked_point(state.window, action, extent)
+    picture, places = (
+        level.view(state.view).picture_after(state.events),
+        places_in_view(level, state),
+    )
+    name = None
+    if contains(state.window, (x, y, x, y)):
+        x, y = (min(max(at, 0.0), 1.0) for at in (x, y))
+        name = picture.place_at(x, y) if picture.places() else smallest_at(places, x, y)
+    if name not in places:
+        raise Refused("There is no place to go to at that point.")
+    return _inspect(level, state, Action("inspect", name))
 
 
 def _answer(level: Level, state: State, action: Action) -> Result:
@@ -176,13 +246,13 @@ def _enter(level: Level, state: State, action: Action) -> Result:
     if not (lock.question and lock.solution):
         raise Refused(f"The {lock.name} takes an item, not a code.")
     mark = score_reply(action.thing, lock.question, lock.solution)
-    attempt = Attempt(
+    attempt = _attempt(
+        state,
         lock=lock.name,
         reply=action.thing,
         parsed=mark.parsed,
         score=mark.score,
         strict=mark.strict,
-        seen=state.seen,
     )
     if mark.strict:
         return _open(level, state, lock, attempt)
@@ -202,8 +272,8 @@ def _take(level: Level, state: State, action: Action) -> Result:
 def _use(level: Level, state: State, action: Action) -> Result:
     item, lock = _held(level, state, action.thing), _lock(level, state, action.target)
     fits = int(lock.item == item.name)
-    attempt = Attempt(
-        lock=lock.name, reply=item.name, parsed=item.name, score=fits, strict=fits, seen=state.seen
+    attempt = _attempt(
+        state, lock=lock.name, reply=item.name, parsed=item.name, score=fits, strict=fits
     )
     if not fits:
         return Result(state, f"The {item.name} does nothing to the {lock.name}.", attempt)
@@ -244,6 +314,7 @@ def _abstain(level: Level, state: State, action: Action) -> Result:
     return Result(replace(state, outcome="abstained"), "You give no answer.")
 
 
+_POINTING = {"zoom": _zoom, "click": _click}
 _VERBS = {
     "inspect": _inspect,
     "answer": _answer,

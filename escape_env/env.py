@@ -3,9 +3,9 @@
 import math
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 import gymnasium as gym
 import numpy as np
@@ -13,18 +13,21 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from escape_env import engine
-from escape_env.actions import Refused, parse_action
+from escape_env.actions import LOOKING, Refused, parse_action
 from escape_env.engine import Attempt, Result
-from escape_env.observe import describe_state, narrate
+from escape_env.observe import describe_state, describe_window, narrate
+from escape_env.pointing import DEFAULT_COORDINATES, Coordinates, extent_of
 from escape_env.spaces import UnicodeText
+from levels.boxes import WHOLE, Box
 from levels.errors import LevelError, UserError
-from levels.picture import DEFAULT_SIZE, Picture, render
+from levels.picture import DEFAULT_SIZE, render
 from levels.schema import Level
 from levels.source import Source
 from levels.suite import load_suite
 
 Observation = dict[str, Any]
 Info = dict[str, Any]
+Reward = Literal["score", "strict"]
 
 MIN_IMAGE_SIZE, MAX_IMAGE_SIZE = 32, 2048
 MAX_TEXT = 100_000
@@ -49,6 +52,9 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         look_cost: float = 0.0,
         dense_reward: bool = False,
         hints: bool = False,
+        zoom: bool | None = None,
+        coordinates: Coordinates = DEFAULT_COORDINATES,
+        reward: Reward = "score",
         render_mode: str | None = None,
     ) -> None:
         if not (
@@ -63,6 +69,12 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
             raise UserError(f"look_cost must be 0 or more, not {look_cost}")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise UserError(f"render_mode must be rgb_array or ansi, not {render_mode!r}")
+        if zoom not in (None, True, False):
+            raise UserError(f"zoom must be True, False or None, not {zoom!r}")
+        _require_one_of("coordinates", coordinates, get_args(Coordinates))
+        _require_one_of("reward", reward, get_args(Reward))
+        self._zoom, self._reward = zoom, reward
+        self.extent = extent_of(coordinates, image_size)
         self.levels = _open_levels(suite, split, size, levels)
         self.image_size, self.render_mode = image_size, render_mode
         self._max_steps, self._look_cost = max_steps, look_cost
@@ -81,6 +93,10 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
             raise gym.error.ResetNeeded("Call reset() first.")
         return self._level
 
+    def can_point(self, level: Level) -> bool:
+        """Whether zoom and click are on in that level."""
+        return level.pointing if self._zoom is None else bool(self._zoom)
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
@@ -89,9 +105,10 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         self._level = level = self.levels[self._index]
         self.state = engine.start(level)
         self.attempts: list[Attempt] = []
-        self._frames: dict[int, NDArray[np.uint8]] = {}
+        self._frames: dict[tuple[str, int, Box], NDArray[np.uint8]] = {}
+        self._places: dict[tuple[str, frozenset[str]], Mapping[str, Box]] = {}
         self._looks = 0
-        self._steps_left = self._max_steps or default_step_limit(level)
+        self._steps_left = self._max_steps or default_step_limit(level, self.can_point(level))
         return self._observe("You enter the room.", refused=False)
 
     def step(self, action: str) -> tuple[Observation, float, bool, bool, Info]:
@@ -121,7 +138,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
             paid = (len(info["opened"]) - info["strict"]) / len(level.locks)
             # A dense reward pays early for each lock, so the exit pays only what is left.
             early = paid if self._dense_reward and info["strict"] else 0.0
-            reward += info["score"] - early - self._look_cost * self._looks
+            reward += info[self._reward] - early - self._look_cost * self._looks
         return obs, reward, terminated, truncated, info
 
     def full_view(self, name: str) -> Image.Image:
@@ -157,18 +174,28 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
     def _carry_out(self, text: str) -> Result:
         if isinstance(text, str) and len(text) > MAX_ACTION:
             raise Refused(f"An action has at most {MAX_ACTION:,} characters.")
-        action = parse_action(text)
+        action = parse_action(text, self.can_point(self.level))
         if action.verb == "hint" and not self.gives_hints:
             raise Refused("Hints are switched off.")
-        result = engine.apply(self.level, self.state, action)
-        self._looks += action.verb == "inspect"
+        result = engine.apply(self.level, self.state, action, self.extent)
+        self._looks += action.verb in LOOKING
         return result
 
     def _frame(self) -> NDArray[np.uint8]:
-        picture: Picture = self.level.view(self.state.view).picture_after(self.state.events)
-        if id(picture) not in self._frames:
-            self._frames[id(picture)] = np.asarray(render(picture, self.image_size))
-        return self._frames[id(picture)].copy()
+        level, state = self.level, self.state
+        key = (*engine.sight_of(level.view(state.view), state), state.window)
+        if key not in self._frames:
+            # Zooms are without number and seldom repeat, so only the last is kept.
+            self._frames = {at: frame for at, frame in self._frames.items() if at[2] == WHOLE}
+            picture = engine.picture_shown(level, state)
+            self._frames[key] = np.asarray(render(picture, self.image_size))
+        return self._frames[key].copy()
+
+    def _places_in_view(self) -> Mapping[str, Box]:
+        key = self.state.view, self.state.events
+        if key not in self._places:
+            self._places[key] = engine.places_in_view(self.level, self.state)
+        return self._places[key]
 
     def _observe(self, message: str, refused: bool) -> tuple[Observation, Info]:
         info = describe_state(self.level, self.state, self.gives_hints)
@@ -179,10 +206,13 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
             "message": message,
             "invalid": refused,
         }
+        image = self._frame()
+        if self.can_point(self.level):
+            info |= describe_window(self.state, self._places_in_view(), self.extent)
         self._text = narrate(info, self.gives_hints)
         if len(self._text) > MAX_TEXT:
             raise LevelError(f"{self.level.id}: its text is over {MAX_TEXT:,} characters")
-        return {"image": self._frame(), "text": self._text}, info
+        return {"image": image, "text": self._text}, info
 
     def _verdict(self) -> Info:
         strict = int(self.state.outcome == "correct")
@@ -198,9 +228,15 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         }
 
 
-def default_step_limit(level: Level) -> int:
-    """Enough to see every view twice for each lock, and to handle every item."""
-    return 10 + len(level.locks) * (2 * len(level.views) + 2) + 4 * len(level.items)
+def default_step_limit(level: Level, zoom: bool = False) -> int:
+    """Enough to see, and to zoom on, every view twice for each lock, and to handle every item."""
+    looks = (4 if zoom else 2) * len(level.views)
+    return 10 + len(level.locks) * (looks + 2) + 4 * len(level.items)
+
+
+def _require_one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise UserError(f"{name} must be {' or '.join(choices)}, not {value!r}")
 
 
 def _open_levels(

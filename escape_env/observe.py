@@ -1,10 +1,13 @@
 """What the player is told: `info` as data, and the same as text. No secret passes here."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from escape_env import engine
-from escape_env.actions import USAGE
+from escape_env.actions import POINTING, USAGE
 from escape_env.engine import State
+from escape_env.pointing import MAX_DEPTH, in_coordinates, on_screen, spelled
+from levels.boxes import Box
 from levels.question import Question
 from levels.schema import Level, Lock
 
@@ -40,6 +43,17 @@ def describe_state(level: Level, state: State, hints: bool = False) -> dict[str,
     return info
 
 
+def describe_window(state: State, places: Mapping[str, Box], extent: int) -> dict[str, Any]:
+    """What is told besides, where zoom and click are on."""
+    shown = {name: on_screen(state.window, box) for name, box in places.items()}
+    return {
+        "extent": extent,
+        "window": in_coordinates(state.window, extent),
+        "zooms_left": MAX_DEPTH - state.depth,
+        "boxes": {name: in_coordinates(box, extent) for name, box in shown.items() if box},
+    }
+
+
 def _describe_lock(lock: Lock, state: State) -> dict[str, Any]:
     return {
         "name": lock.name,
@@ -54,26 +68,56 @@ def lock_question(lock: dict[str, Any]) -> Question | None:
     return Question(**lock["question"]) if lock["question"] else None
 
 
+def verbs_of(info: dict[str, Any], hints: bool) -> list[str]:
+    """The actions that this episode has. They are the same at each of its steps."""
+    verbs = ["inspect", *(POINTING if "extent" in info else ())]
+    verbs += ["take", "use", "combine", "enter"] if info["task"] == "escape" else ["answer"]
+    return verbs + ["hint"] * hints + ["abstain"]
+
+
 def narrate(info: dict[str, Any], hints: bool) -> str:
     """The text of an observation."""
-    scenes = ", ".join(
+    lines = [*tell_goal(info), tell_scenes(info), *tell_position(info)]
+    lines.append(f"Actions: {' | '.join(USAGE[verb] for verb in verbs_of(info, hints))}")
+    if "extent" in info:
+        lines.append(tell_coordinates(info))
+    return "\n".join([*lines, info["message"]])
+
+
+def tell_goal(info: dict[str, Any]) -> list[str]:
+    options = f"Options: {', '.join(info['options'])}"
+    return [info["question"], options] if info["options"] else [info["question"]]
+
+
+def tell_scenes(info: dict[str, Any]) -> str:
+    return "Scenes: " + ", ".join(
         f"{name} ({label})" if label else name
         for name, label in zip(info["scenes"], info["labels"], strict=True)
     )
-    lines = [info["question"]]
-    if info["options"]:
-        lines.append(f"Options: {', '.join(info['options'])}")
-    lines += [f"Scenes: {scenes}", f"In front of you: {info['view']}"]
-    verbs = ["inspect", "answer"]
+
+
+def tell_coordinates(info: dict[str, Any]) -> str:
+    edge = info["extent"]
+    return (
+        f"Coordinates are in the picture in front of you, from 0 0 at its top left "
+        f"to {edge} {edge} at its bottom right."
+    )
+
+
+def tell_position(info: dict[str, Any]) -> list[str]:
+    """Where the player is, and in a whole room what it has found and holds."""
+    lines = [f"In front of you: {info['view']}"]
+    if info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH:
+        lines[0] += (
+            f", zoomed to its part {spelled(info['window'])}. "
+            f"Further zooms: {info['zooms_left']}. To zoom out: inspect {info['view']}."
+        )
     if info["task"] == "escape":
-        verbs = ["inspect", "take", "use", "combine", "enter"]
         lines += [_narrate_lock(lock) for lock in info["locks"]]
         lines += [f"Lock: {name}. It does not respond yet." for name in info["waiting"]]
         lines.append(f"Items here: {', '.join(info['items']) or 'none'}")
         lines.append(f"Inventory: {', '.join(info['inventory']) or 'empty'}")
-    verbs += ["hint", "abstain"] if hints else ["abstain"]
-    lines.append(f"Actions: {' | '.join(USAGE[verb] for verb in verbs)}")
-    return "\n".join([*lines, info["message"]])
+    return lines
 
 
 def _narrate_lock(lock: dict[str, Any]) -> str:

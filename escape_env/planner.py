@@ -11,6 +11,7 @@ from math import prod
 
 from escape_env import engine
 from escape_env.actions import Refused, parse_action
+from escape_env.pointing import DEFAULT_EXTENT
 from escape_env.requirements import DeadEnd, Job, clue_choices, jobs_for, require_reachable
 from levels.schema import Level
 
@@ -23,7 +24,8 @@ MAX_CLUE_CHOICES = 32
 class Plan:
     actions: tuple[str, ...]
     shortest: bool
-    """False if a lock does not name its evidence, or the search was cut short by its limits."""
+    """False if a lock does not name its evidence, if it has sightings, which can be met in more
+    ways than are tried, or if the search was cut short by its limits."""
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,17 @@ class _Progress:
     view: str
     done: frozenset[str]
     actions: tuple[str, ...]
+    zoomed: bool = False
 
 
-def plan(level: Level) -> Plan:
+def plan(level: Level, *, zoom: bool | None = None, extent: int = DEFAULT_EXTENT) -> Plan:
     """The fewest actions that escape, with each lock's evidence seen before its code is entered.
 
     The plan has been played through the engine. Raises `DeadEnd`, naming the cause, if none exists.
+    `zoom` is as for the environment, and coordinates run from 0 to `extent`.
     """
     require_reachable(level)
-    choices = clue_choices(level)
+    choices = clue_choices(level, extent if (level.pointing if zoom is None else zoom) else None)
     found: list[tuple[str, ...]] = []
     exact = prod(map(len, choices.values())) <= MAX_CLUE_CHOICES
     failure = None
@@ -58,8 +62,9 @@ def plan(level: Level) -> Plan:
     if failure and not found:
         raise failure
     best = min(found, key=len)
-    _rehearse(level, best)
-    told = all(lock.solution.evidence for lock in level.locks if lock.solution)
+    _rehearse(level, best, extent)
+    solutions = [lock.solution for lock in level.locks if lock.solution]
+    told = all(solution.evidence and not solution.sightings for solution in solutions)
     return Plan(best, shortest=exact and told)
 
 
@@ -116,16 +121,22 @@ def _ready(jobs: list[Job], done: frozenset[str]) -> Iterator[Job]:
 
 def _work(jobs: list[Job], now: _Progress) -> _Progress:
     """Do all that can be done without another look."""
-    while job := next((j for j in _ready(jobs, now.done) if j.view in (None, now.view)), None):
-        now = _Progress(now.view, now.done | {job.name}, now.actions + job.actions)
+    while job := next((j for j in _ready(jobs, now.done) if _at_hand(j, now)), None):
+        done, actions = now.done | {job.name}, now.actions + job.actions
+        now = _Progress(now.view, done, actions, now.zoomed or job.zooms)
     return now
 
 
-def _rehearse(level: Level, actions: tuple[str, ...]) -> None:
+def _at_hand(job: Job, now: _Progress) -> bool:
+    needs_whole_view = job.zooms or not job.actions
+    return job.view is None or (job.view == now.view and not (now.zoomed and needs_whole_view))
+
+
+def _rehearse(level: Level, actions: tuple[str, ...], extent: int) -> None:
     state = engine.start(level)
     for action in actions:
         try:
-            state, message, attempt = engine.apply(level, state, parse_action(action))
+            state, message, attempt = engine.apply(level, state, parse_action(action), extent)
         except Refused as refusal:
             raise DeadEnd(f"the action {action!r} is needed, but is refused: {refusal}") from None
         if attempt and not attempt.strict:

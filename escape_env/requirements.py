@@ -1,8 +1,10 @@
 """What must be done to get out of a room, as jobs that wait for one another."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
+from escape_env.evidence import looks_for, zoom_to
+from levels.boxes import WHOLE
 from levels.errors import LevelError
 from levels.schema import Level, Lock, View
 
@@ -19,6 +21,8 @@ class Job(NamedTuple):
     view: str | None = None
     """What must be in front of the player."""
     actions: tuple[str, ...] = ()
+    zooms: bool = False
+    """It starts from the whole view, and leaves the player zoomed in."""
 
 
 def waits(level: Level) -> dict[str, set[str]]:
@@ -47,8 +51,11 @@ def require_reachable(level: Level) -> None:
         raise DeadEnd(_chain(needs, possible, stuck[0], level.exit.name))
 
 
-def clue_choices(level: Level) -> dict[str, list[tuple[Job, ...]]]:
-    """For each lock that asks a question, the sets of sights that would settle it."""
+def clue_choices(level: Level, extent: int | None = None) -> dict[str, list[tuple[Job, ...]]]:
+    """For each lock that asks a question, the sets of sights that would settle it.
+
+    Zooms are among them if `extent` gives the end of the coordinates.
+    """
     needs, choices = waits(level), {}
     for lock in level.locks:
         if lock.solution is None:
@@ -58,13 +65,25 @@ def clue_choices(level: Level) -> dict[str, list[tuple[Job, ...]]]:
         options, failure = [], None
         for views in lock.solution.evidence or (everything,):
             try:
-                options.append(tuple(_sight(lock, level.view(name), before) for name in views))
+                options.append(tuple(_sights(level, lock, views, before, extent)))
             except DeadEnd as error:
                 failure = failure or error
         if failure and not options:
             raise failure
         choices[lock.name] = options
     return choices
+
+
+def _sights(
+    level: Level, lock: Lock, views: Sequence[str], before: Set[str], extent: int | None
+) -> Iterator[Job]:
+    assert lock.solution is not None
+    for look in looks_for(lock.solution, views, zoom=bool(extent)):
+        job = _sight(lock, level.view(look.view), before)
+        if extent and look.window != WHOLE:
+            action = zoom_to(lock.solution, look, extent)
+            job = job._replace(name=f"{job.name} with {action}", actions=(action,), zooms=True)
+        yield job
 
 
 def _sight(lock: Lock, view: View, before: Set[str]) -> Job:

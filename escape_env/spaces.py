@@ -62,6 +62,23 @@ class _SharedTexts(Sequence[str]):
         return tuple(self)
 
 
+# Text has no flat form. As with gymnasium's own such spaces, flattening leaves it as it is.
+@spaces.flatten_space.register(UnicodeText)
+def _flat_space(space: UnicodeText) -> UnicodeText:
+    return space
+
+
+@spaces.flatten.register(UnicodeText)
+@spaces.unflatten.register(UnicodeText)
+def _flat(space: UnicodeText, text: str) -> str:
+    return text
+
+
+@spaces.flatdim.register(UnicodeText)
+def _flat_size(space: UnicodeText) -> int:
+    raise ValueError('text has no flat size; drop it with FilterObservation(env, ["image"])')
+
+
 @utils.create_shared_memory.register(UnicodeText)
 def _create(space: UnicodeText, n: int = 1, ctx: Any = multiprocessing) -> list[Any]:
     size = _HEADER + _MAX_CHAR_BYTES * space.max_length

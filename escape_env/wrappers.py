@@ -1,6 +1,7 @@
 """Numbered actions with a mask, for learners that cannot write text."""
 
 import copy
+from contextlib import suppress
 from typing import Any, SupportsFloat
 
 import gymnasium as gym
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from escape_env.env import EscapeRoomEnv, Info, Observation
+from escape_env.pointing import MAX_DEPTH, spelled
 from levels.errors import LevelError
 from levels.question import DIGITS, KEYED_TASKS, LETTERS
 
@@ -15,6 +17,9 @@ SYMBOLS = DIGITS + LETTERS
 MAX_CODE = 16
 MAX_PRESSES = 2 * MAX_CODE
 MAX_OPTIONS = 12
+USUAL_SCENES, MANY_SCENES = 24, 48
+# Nine overlapping halves of the picture, so that no small thing is always cut by an edge.
+ZOOMS = tuple((x / 4, y / 4, x / 4 + 0.5, y / 4 + 0.5) for y in range(3) for x in range(3))
 
 
 class DiscreteActions(
@@ -30,7 +35,7 @@ class DiscreteActions(
     def __init__(
         self,
         env: gym.Env[Observation, str],
-        max_scenes: int = 24,
+        max_scenes: int | None = None,
         max_locks: int = 8,
         max_items: int = 8,
     ) -> None:
@@ -39,6 +44,9 @@ class DiscreteActions(
         )
         # Gymnasium types the inner action as the outer one.
         super().__init__(env)  # type: ignore[arg-type]
+        large, zooms = _first_level_needs(env.unwrapped)
+        if max_scenes is None:
+            max_scenes = MANY_SCENES if large else USUAL_SCENES
         slots = {
             "inspect": max_scenes,
             "choose": MAX_OPTIONS,
@@ -55,6 +63,7 @@ class DiscreteActions(
         ]
         if getattr(env.unwrapped, "gives_hints", False):
             self.actions.append(("hint", None))
+        self.actions += [("zoom", box) for box in ZOOMS if zooms]
         self._limits = {"scenes": max_scenes, "locks": max_locks}
         self._limits |= dict.fromkeys(("inventory", "items"), max_items)
         self._entry: str = ""
@@ -121,7 +130,12 @@ class DiscreteActions(
         can_press = self._presses < MAX_PRESSES
         match verb:
             case "inspect":
-                return argument < len(info["scenes"]) and info["scenes"][argument] != info["view"]
+                zoomed = info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH
+                return argument < len(info["scenes"]) and (
+                    zoomed or info["scenes"][argument] != info["view"]
+                )
+            case "zoom":
+                return bool(info.get("zooms_left"))
             case "choose":
                 return argument < len(self._options())
             case "lock":
@@ -155,6 +169,8 @@ class DiscreteActions(
                 self._entry, self._slot = "", argument
             case "inspect":
                 return f"inspect {info['scenes'][argument]}"
+            case "zoom":
+                return f"zoom {spelled([edge * info['extent'] for edge in argument])}"
             case "choose":
                 return f"enter {self._options()[argument]} at {lock}"
             case "submit":
@@ -180,3 +196,13 @@ class DiscreteActions(
         mask = self.action_masks()
         obs = copy.deepcopy(self._obs) | {"entry": entry, "lock": self._slot, "action_mask": mask}
         return obs, copy.deepcopy(self._info) | {"entry": self._entry, "action_mask": mask.copy()}
+
+
+def _first_level_needs(room: gym.Env[Any, Any]) -> tuple[bool, bool]:
+    """Whether rooms may have many places, and whether zoom is on."""
+    # A level that cannot be read is reported when it is played.
+    with suppress(LevelError):
+        if isinstance(room, EscapeRoomEnv):
+            level = room.levels[0]
+            return level.pointing or len(level.views) > USUAL_SCENES, room.can_point(level)
+    return False, False

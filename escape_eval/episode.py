@@ -32,12 +32,13 @@ class Recorder:
         return "outcome" in self.info
 
     def step(self, action: str, trace: Trace | None = None) -> None:
-        before, tried = self.info, len(self._env.attempts)
+        before, tried, window = self.info, len(self._env.attempts), self._env.state.window
         # Half a surrogate pair, as in a cut-off reply, cannot be written as UTF-8.
         action = action.encode(errors="replace").decode()
         self.obs, reward, _, _, self.info = self._env.step(action)
         step = Step(
             view=before["view"],
+            window=window,
             seen=before["seen"],
             action=action,
             message=self.info["message"],
@@ -69,7 +70,7 @@ class Recorder:
             seed=self.seed,
             error=error,
             looks=info["looks"] - self._late_looks,
-            images=len(info["seen"]),
+            images=len(self._env.state.looks),
             hints=info["hints"],
             steps=tuple(self._steps),
             labels=level.labels(),
@@ -78,6 +79,7 @@ class Recorder:
             facts={name: shown for name, shown in facts.items() if shown},
             shortest=shortest_steps(level) if level.task == "escape" else None,
             seconds=round(time.perf_counter() - self._started, 3),
+            extent=info.get("extent"),
             **verdict,
         )
 

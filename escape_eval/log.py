@@ -12,6 +12,8 @@ from agents.backends.base import WholeText
 from agents.reader import Extraction
 from agents.trace import Call, Reason, Trace
 from escape_env.engine import Attempt, Outcome
+from escape_env.pointing import Look
+from levels.boxes import WHOLE, Box
 from levels.frozen import Frozen, optional
 from levels.question import Fact
 from levels.schema import Lock, labelled
@@ -20,6 +22,8 @@ from levels.schema import Lock, labelled
 class Step(Frozen):
     view: str
     """What was in front of the player when it chose the action."""
+    window: Box = optional(WHOLE)
+    """The part of it, after a zoom."""
     seen: tuple[str, ...]
     action: str
     message: str
@@ -48,9 +52,9 @@ class Episode(Frozen):
     score: float = 0.0
     strict: int = 0
     looks: int = 0
-    """Views inspected before the agent decided to answer."""
+    """Inspections, zooms and clicks before the agent decided to answer."""
     images: int = 0
-    """Different views consumed in all, the main scene included."""
+    """Different views and zooms consumed in all, the main scene included."""
     hints: int = 0
     steps: tuple[Step, ...] = ()
     labels: dict[str, str] = optional({})
@@ -62,6 +66,12 @@ class Episode(Frozen):
     shortest: int | None = None
     """Steps in the shortest solution, where it is known."""
     seconds: float = 0.0
+    extent: int | None = optional(None)
+    """Where zoom and click were on: their coordinates ran from 0 to this."""
+
+    def looks_by(self, step: int) -> list[Look]:
+        """All that the player had seen when it chose that step's action, in order."""
+        return list(dict.fromkeys(Look(one.view, one.window) for one in self.steps[: step + 1]))
 
     @field_validator("locks")
     @classmethod

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-from escape_env.actions import Action, Refused, fold, parse_action
+from escape_env.actions import POINTING, Action, Refused, fold, parse_action
 from escape_env.engine import MADE
+from escape_env.pointing import numbers_in
 from escape_eval.log import Episode, Step
 from levels.frozen import Frozen
 
@@ -80,7 +81,7 @@ def _repeats(steps: Iterable[Step]) -> int:
     lately: set[object] = set()
     failed: set[object] = set()
     for step in steps:
-        action = _plain(step.action)
+        action = _plain(step)
         if tried := step.attempt:
             key = tried.lock, tried.parsed or fold(tried.reply)
             count += key in failed
@@ -97,11 +98,14 @@ def _repeats(steps: Iterable[Step]) -> int:
     return count
 
 
-def _plain(text: str) -> Action:
+def _plain(step: Step) -> Action:
     """The same for all spellings of an action."""
     try:
-        verb, *names = parse_action(text)
+        verb, *names = parse_action(step.action)
     except Refused:
-        return Action("", fold(text))
+        return Action("", fold(step.action))
+    if verb in POINTING and not step.invalid:
+        # The same numbers mean something else in another picture.
+        return Action(verb, str(numbers_in(Action(verb, *names))), f"{step.view} {step.window}")
     names = [fold(name) for name in names]
     return Action(verb, *(sorted(names) if verb == "combine" else names))

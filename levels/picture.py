@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 
 from PIL import Image
+from pydantic import SerializeAsAny
 
 from levels.boxes import WHOLE, Box, centred, longer_side, overlap, relative_to, smallest_at
 from levels.frozen import Frozen
@@ -57,6 +58,23 @@ class Picture(Frozen):
     def identity(self) -> str:
         """Text that changes whenever the pixels do. Stored images override it with a hash."""
         return f"{type(self).__name__}{self.model_dump_json(serialize_as_any=True)}"
+
+
+class Zoomed(Picture):
+    """A part of another picture."""
+
+    whole: SerializeAsAny[Picture]
+    box: Box
+
+    def draw(self, size: int) -> Image.Image:
+        return self.whole.draw_part(self.box, size)
+
+    def identity(self) -> str:
+        return f"{self.whole.identity()} at {self.box}"
+
+
+def zoomed(picture: Picture, window: Box) -> Picture:
+    return picture if window == WHOLE else Zoomed(whole=picture, box=window)
 
 
 def letterbox(image: Image.Image, size: int) -> Image.Image:
