@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 
 from levels.errors import UserError
+from levels.files.text import read_toml
 
 __all__: list[str] = []
 
@@ -40,15 +41,11 @@ def _built_in() -> Texts:
     texts: Texts = {}
     for file in sorted(resources.files(__name__).iterdir(), key=lambda file: file.name):
         if file.name.endswith(".toml"):
-            texts |= _parse(file.read_text("utf-8"), file.name)
+            texts |= _texts(tomllib.loads(file.read_text("utf-8")), file.name)
     return texts
 
 
-def _parse(text: str, file: str) -> Texts:
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{file}: not valid TOML: {error}") from error
+def _texts(table: dict[str, object], file: str) -> Texts:
     texts = {}
     for name, value in table.items():
         variants = value if isinstance(value, list) else [value]
@@ -58,10 +55,14 @@ def _parse(text: str, file: str) -> Texts:
     return texts
 
 
-def _read_overrides(path: Path) -> Texts:
-    from levels.files.text import read_text
+def _fields(template: Template) -> set[str]:
+    """`Template.get_identifiers` takes quadratic time."""
+    found = template.pattern.finditer(template.template)
+    return {name for each in found if (name := each["named"] or each["braced"])}
 
-    texts = _parse(read_text(path, MAX_FILE_BYTES), str(path))
+
+def _read_overrides(path: Path) -> Texts:
+    texts = _texts(read_toml(path, MAX_FILE_BYTES), str(path))
     for name, variants in texts.items():
         if name not in _built_in():
             raise UserError(f"{path}: unknown prompt {name!r}; choose {', '.join(_built_in())}")
@@ -69,7 +70,7 @@ def _read_overrides(path: Path) -> Texts:
         for template in map(Template, variants):
             if not template.is_valid():
                 raise UserError(f"{path}: {name} has a stray $; write $$ for a dollar sign")
-            if unknown := sorted(set(template.get_identifiers()) - known):
+            if unknown := sorted(_fields(template) - known):
                 fields = ", ".join(f"${field}" for field in sorted(known)) or "none"
                 raise UserError(f"{path}: {name} has no field ${unknown[0]}; its fields: {fields}")
     return texts

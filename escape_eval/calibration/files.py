@@ -13,7 +13,7 @@ MAX_BYTES = 2**29
 
 
 def _read(kind: type[Stored], path: Path) -> Stored:
-    return parse(kind, read_text(path, MAX_BYTES).rstrip("\x1a").encode(), str(path))
+    return parse(kind, read_text(path, MAX_BYTES).encode(), str(path))
 
 
 def load_calibration(path: str | os.PathLike[str]) -> Calibration:

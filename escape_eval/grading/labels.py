@@ -103,7 +103,7 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     lines = read_text(path, MAX_BYTES).replace("\x1a", "").split("\n")
     for start, line in enumerate(lines[:_TITLE_LINES]):
         for delimiter in ",;\t|":
-            header = [field_name(name) for name in line.split(delimiter)]
+            header = [field_name(name) for name in line[: 2**16].split(delimiter)]
             if set(_NEEDED) <= set(header):
                 if twice := [name for name in _NEEDED if header.count(name) > 1]:
                     raise UserError(f"{path}: two columns are called {twice[0]!r}")

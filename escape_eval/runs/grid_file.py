@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from pydantic import ValidationError
 
 from escape_eval.runs.grid import Grid
 from levels.errors import UserError, explain
-from levels.files.text import read_text
+from levels.files.text import read_toml
 
 MAX_BYTES = 2**20
 
@@ -18,10 +17,7 @@ MAX_BYTES = 2**20
 def read_grid(path: str | os.PathLike[str]) -> Grid:
     """Paths in the file are relative to its folder."""
     file = Path(path).expanduser()
-    try:
-        fields = tomllib.loads(read_text(file, MAX_BYTES).rstrip("\x1a"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UserError(f"{file} is not valid TOML: {error}") from error
+    fields = read_toml(file, MAX_BYTES)
     for name in fields:
         if name not in Grid.model_fields:
             close = difflib.get_close_matches(name.casefold(), Grid.model_fields, 1)

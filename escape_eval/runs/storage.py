@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from levels.errors import UserError, explain
+from levels.files.text import hidden_cause, mended_json
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -55,6 +56,16 @@ def parse(kind: type[Stored], data: bytes, where: str) -> Stored:
     try:
         return kind.model_validate_json(data)
     except ValidationError as error:
+        if error.errors()[0]["type"] == "json_invalid":
+            # It may have been pasted through an editor or a chat window.
+            text = data.decode(errors="replace")
+            try:
+                mended = mended_json(text)
+            except ValueError as cause:
+                raise UserError(f"{where} is damaged: {cause}") from error
+            if mended != text and mended_json(mended) == mended:
+                return parse(kind, mended.encode(), where)
+            raise UserError(f"{where} is damaged: {explain(error)}{hidden_cause(text)}") from error
         for problem in error.errors():
             if problem["loc"] == ("version",) and problem["type"] == "literal_error":
                 raise UserError(

@@ -1,7 +1,7 @@
 """SVG sources as RGBA images, recoloured from a palette."""
 
-import codecs
 import io
+import json
 import platform
 import re
 from functools import cache, lru_cache
@@ -18,7 +18,6 @@ Palette = tuple[tuple[str, str], ...]
 Rect = tuple[float, float, float, float]
 
 _VARIABLE = re.compile(r"var\(--(\w+)(?:-(light|dark|deep))?\)")
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _TONES = {"light": ("#ffffff", 0.28), "dark": ("#140f22", 0.25), "deep": ("#140f22", 0.55)}
 
 
@@ -50,7 +49,7 @@ def source(name: str) -> tuple[Rect, str]:
     path, _, symbol = name.partition("#")
     try:
         data = (Path(__file__).parent / path).read_bytes()
-        text = data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig")
+        text = data.decode(json.detect_encoding(data))
     except (OSError, UnicodeError) as error:
         raise LevelError(f"cannot read the drawing {name!r}: {error}") from error
     pattern = rf"""<symbol([^>]*\sid=["']{re.escape(symbol)}["'][^>]*)>(.*?)</symbol>"""

@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, overload
 
@@ -11,7 +12,7 @@ from pydantic import ValidationError
 
 from levels.errors import LevelError, explain
 from levels.files.forms import MAX_VIEWS, ItemForm, LevelForm, LockForm, QuestionForm, ViewForm
-from levels.files.images import StoredPicture, stored_picture
+from levels.files.images import stored_picture
 from levels.files.questions import build_question
 from levels.schema import Change, Item, Level, Lock, View
 
@@ -89,7 +90,9 @@ def _check_way_out(level: Level) -> None:
 
 class _Builder:
     def __init__(self, form: LevelForm, folder: Path, scenes: Mapping[str, str]) -> None:
-        self._form, self._folder = form, folder
+        self._form = form
+        # One large file may be named by every view.
+        self._picture = cache(partial(stored_picture, folder))
         listed = {scene_name(name) or name: view for name, view in form.views.items()}
         if len(listed) < len(form.views):
             raise ValueError("views: a scene is listed twice")
@@ -175,6 +178,3 @@ class _Builder:
         if name not in self._views:
             raise ValueError(f"there is no view {written!r}; the views: {', '.join(self._views)}")
         return name
-
-    def _picture(self, file: str) -> StoredPicture:
-        return stored_picture(self._folder, file)

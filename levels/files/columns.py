@@ -1,20 +1,23 @@
 """Which columns of a table hold which fields of a level."""
 
 import ast
+import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, get_args
 
 from levels.errors import LevelError
 from levels.files.build import blame, scene_name
-from levels.files.forms import LevelForm, QuestionForm
-from levels.files.questions import labelled
+from levels.files.forms import MAX_FIELDS, LevelForm, QuestionForm
+from levels.files.images import refuse_embedded
+from levels.files.questions import labelled, lettered
 from levels.files.text import field_name, natural, parse_json
 from levels.question import LETTERS, Task
 
 # Positions are never guessed, because sets differ on whether the first option is 0 or 1.
-_POSITIONS = {"answer_from_0": 0, "answer_from_1": 1}
+_POSITIONS = {"answer_from_0": 0, "answer_from_1": 1, "answer_from_a": 0}
 _FIELDS = (*LevelForm.model_fields, "images", *_POSITIONS)
 _SPREAD = {
     "images": r"(?:scene|image|picture|file_name)(?:s|_?paths?|_?files?|_?\d+)?",
@@ -24,6 +27,13 @@ _SPREAD = {
 _EMPTY: tuple[object, ...] = (None, "", [])
 _LISTS = {"images", "options", "keys", "foils", "other_answers", "evidence"}
 _MAY_BE_JSON = {"steps", "captions", "hints", "shortcuts", "other_keys", "views", "locks", "items"}
+_BRACKETED = re.compile(r"""\[.*\]|\{.*\}|(?:\(['"]|array\(\[).*\)""", re.S)
+# numpy leaves out commas, which Python would read as one long string, and adds names of types.
+_PRINTED = re.compile(
+    r"""(?:array|list|np\.\w++)(?=\()|,\s++dtype=[^)]*+|"""
+    r"""(?P<value>[bu]?'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|[\w.+-]++|[\])}])"""
+    r"(?P<gap>\s++(?=[^,:\])}]))?"
+)
 
 
 def parse_columns(text: str) -> dict[str, str]:
@@ -54,17 +64,25 @@ class Columns:
         others = ("answer", "keys", "images", *_POSITIONS)
         return self.question in names and any(set(self._of(f, names)) & {*names} for f in others)
 
-    def check(self, header: Iterable[str], complete: bool = False) -> None:
-        """A `complete` header has every mapped column. A JSON row may lack its last options."""
+    def check(self, header: Iterable[str], complete: bool = False) -> set[str]:
+        """The names that are read.
+
+        A `complete` header has every mapped column. A JSON row may lack its last options.
+        """
         names = [field_name(name) for name in header]
+        counts, used = Counter(names), set()
         for field in _FIELDS:
             columns = [] if self._constant(field, names) else self._of(field, names)
-            missing = [column for column in columns if column not in names]
-            if twice := [column for column in columns if names.count(column) > 1]:
+            missing = [column for column in columns if column not in counts]
+            if twice := [column for column in columns if counts[column] > 1]:
                 raise ValueError(f"two columns are called {twice[0]!r}")
             if missing and (complete or missing == columns):
                 known = ", ".join(filter(None, names))
                 raise ValueError(f"{field}: no column {missing[0]!r}; the columns: {known}")
+            used.update(columns)
+        if len(used) > MAX_FIELDS:
+            raise ValueError(f"{len(used):,} columns to read is over the limit of {MAX_FIELDS:,}")
+        return used
 
     def read(self, row: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
         """The fields of the row's level, and the file of each of its scenes."""
@@ -85,7 +103,7 @@ class Columns:
                         raise ValueError(f"{empty} is empty, which would shift the later options")
         for field, first in _POSITIONS.items():
             if field in fields:
-                fields["answer"] = _at_position(field, fields.pop(field), first, fields)
+                fields |= _at_position(field, fields.pop(field), first, fields)
         return fields, fields.pop("images", {})
 
     def _constant(self, field: str, names: list[str]) -> str | list[str] | None:
@@ -123,8 +141,8 @@ def _value(field: str, cells: dict[str, Any]) -> Any:
     if field == "options" and len(cells) > 1:
         # Columns named by letter keep it, so that an empty cell does not shift the rest.
         labels = [re.sub(r"\A(?:option|choice)_?", "", name).upper() for name in cells]
-        lettered = all(len(label) == 1 and label in LETTERS for label in labels)
-        if lettered and labels != list(cells.values()):
+        by_letter = all(len(label) == 1 and label in LETTERS for label in labels)
+        if by_letter and labels != list(cells.values()):
             return dict(zip(labels, cells.values(), strict=True))
         return list(cells.values())
     if field in ("keys", "foils"):
@@ -138,15 +156,23 @@ def _value(field: str, cells: dict[str, Any]) -> Any:
 
 
 def _structured(cell: Any) -> Any:
-    """A list in a cell, as JSON or as pandas writes it."""
-    if not isinstance(cell, str) or cell[:1] + cell[-1:] not in ("[]", "{}"):
+    """A list in a cell: as JSON, or as Python, pandas or numpy print it."""
+    if not isinstance(cell, str) or not _BRACKETED.fullmatch(cell):
         return cell
     try:
         return parse_json(cell)
     except ValueError:
         with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            return ast.literal_eval(cell)
+            # By way of JSON, so that tuples become lists and numbers become text.
+            return parse_json(json.dumps(ast.literal_eval(_PRINTED.sub(_as_literal, cell))))
+        if cell.endswith(")"):
+            return cell
         raise
+
+
+def _as_literal(token: re.Match[str]) -> str:
+    value = {None: "", "nan": "None"}.get(token["value"], token["value"])
+    return f"{value}," if token["gap"] else value
 
 
 def _split(cell: Any, *separators: str) -> Any:
@@ -163,9 +189,14 @@ def _split(cell: Any, *separators: str) -> Any:
 def _scenes(cells: dict[str, Any]) -> dict[str, str]:
     files: list[str] = []
     for cell in cells.values():
+        refuse_embedded(str(cell))
         # A comma separates paths only after a suffix, since names may hold one.
         marked = re.sub(r"(\.\w{3,4}),", r"\1|", cell) if isinstance(cell, str) else cell
         paths = _split(marked if _structured(cell) is cell else cell, "|;\n")
+        # Hugging Face datasets write a picture as {"bytes": null, "path": ...}.
+        paths = [paths] if isinstance(paths, dict) else paths
+        if isinstance(paths, list):
+            paths = [each.get("path") if isinstance(each, dict) else each for each in paths]
         if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
             raise ValueError("expected a path, or a list of paths")
         files += [path.strip() for path in paths]
@@ -175,14 +206,19 @@ def _scenes(cells: dict[str, Any]) -> dict[str, str]:
     return {str(name): file for name, file in zip(names, files, strict=True)}
 
 
-def _at_position(field: str, position: Any, first: int, fields: dict[str, Any]) -> str:
-    """The option's label, since its text may be another option's label too."""
+def _at_position(field: str, position: Any, first: int, fields: dict[str, Any]) -> dict[str, Any]:
+    """The options and the answer by label, since a text may be another option's label too."""
     options = QuestionForm.model_validate({"options": fields.get("options", [])}).options
-    labels = list(labelled(options))
+    by_letter = field == "answer_from_a"
+    texts = labelled(lettered(options) if by_letter and isinstance(options, tuple) else options)
+    labels = list(texts)
     if isinstance(options, dict) and labels == sorted(set(labels) & set(LETTERS)):
         # Lettered columns keep their places even if one is empty.
         labels = list(LETTERS[: LETTERS.index(max(labels)) + 1])
     digits = str(position).removesuffix(".0")
+    if by_letter:
+        places = {letter: str(place) for place, letter in enumerate(LETTERS)}
+        digits = places.get(digits.strip("(). ").upper(), "")
     if not (digits.isdecimal() and len(digits) < 4 and 0 <= int(digits) - first < len(labels)):
         raise ValueError(f"{field}: {position!r} is not the place of one of {len(labels)} options")
-    return labels[int(digits) - first]
+    return {"options": texts, "answer": labels[int(digits) - first]}

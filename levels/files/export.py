@@ -12,7 +12,7 @@ from levels.files.build import scene_name
 from levels.files.folders import LEVEL_FILE
 from levels.files.forms import FORMAT_VERSION
 from levels.picture import DEFAULT_SIZE, Picture
-from levels.question import Fact, Question, Solution
+from levels.question import LETTERS, Fact, Question, Solution
 from levels.schema import EXIT, Level, Lock, View
 
 
@@ -133,7 +133,7 @@ def _asked(lock: Lock) -> dict[str, Any]:
 
 
 def _truth(question: Question, solution: Solution) -> dict[str, Any]:
-    lettered = all(len(label) == 1 and label.isalpha() for label in question.options)
+    lettered = question.options == tuple(LETTERS[: len(question.options)])
     options = question.options if lettered else dict.fromkeys(question.options, "")
     steps = [
         [{s.kind: s.text} | _filled(view=s.view, facts=_facts(s.facts)) for s in path]

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from levels.files.codes import check_code
 from levels.files.text import Number, composed, field_name
 from levels.frozen import Frozen
 from levels.question import Fact, Shortcut, Task
@@ -13,8 +14,10 @@ from levels.schema import EXIT, Box
 
 FORMAT_VERSION = 1
 MAX_VIEWS = 64
-_SIZE_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_SIZES = {str(n): n for n in range(100)} | {word: n for n, word in enumerate(_SIZE_WORDS, 2)}
+MAX_FIELDS = MAX_ANSWERS = 1000
+# Each of these is scored against all the others when a level is checked.
+MAX_ALTERNATIVES, MAX_NAMES = 100, 2000
+_WHOLE_CODE = re.compile(r"(?=\w*?\d\w\w|\w\w+?\d)\w++")
 
 
 def _text(value: Any) -> Any:
@@ -55,6 +58,8 @@ class Form(Frozen):
     def _tidy(cls, written: Any) -> Any:
         if not isinstance(written, dict):
             raise ValueError('expected an object, such as {"name": "value"}')
+        if len(written) > MAX_FIELDS:
+            raise ValueError(f"{len(written):,} fields is over the limit of {MAX_FIELDS:,}")
         fields: dict[str, Any] = {}
         for spelling, value in written.items():
             name = field_name(spelling)
@@ -94,13 +99,13 @@ class QuestionForm(Form):
     options: tuple[Name, ...] | dict[Name, Text] = ()
     answer: Text = ""
     keys: tuple[Synonyms, ...] = ()
-    other_answers: Names = ()
-    other_keys: tuple[tuple[Synonyms, ...], ...] = ()
+    other_answers: Names = Field(default=(), max_length=MAX_ANSWERS)
+    other_keys: tuple[tuple[Synonyms, ...], ...] = Field(default=(), max_length=MAX_ALTERNATIVES)
     foils: tuple[Synonyms, ...] = ()
     evidence: Annotated[tuple[Names, ...], BeforeValidator(_one_list_or_many)] = ()
     steps: Annotated[tuple[tuple[Step, ...], ...], BeforeValidator(_one_list_or_many)] = ()
     captions: Names = ()
-    shortcuts: tuple[Shortcut, ...] = ()
+    shortcuts: tuple[Shortcut, ...] = Field(default=(), max_length=MAX_ALTERNATIVES)
     alphabet: Text | None = None
     length: int | None = Field(default=None, ge=1)
     attempts: int | None = Field(default=None, ge=1)
@@ -124,27 +129,17 @@ class QuestionForm(Form):
         if isinstance(answer, Number) and re.search(r"\d[eE][+-]?\d", answer):
             raise ValueError(f"{answer} may have been rounded; save the code as text")
         if isinstance(answer, list) and all(isinstance(part, str) for part in answer):
-            if len(answer) > 1 and all(re.fullmatch(r"\w*\d\w\w+|\w{2,}\d\w*", a) for a in answer):
+            if len(answer) > 1 and all(map(_WHOLE_CODE.fullmatch, answer)):
                 raise ValueError("give one answer here, and the rest as 'other_answers'")
             return ("" if all(len(part) == 1 for part in answer) else ", ").join(answer)
         return answer
 
     @model_validator(mode="before")
     @classmethod
-    def _kept_its_zeros(cls, written: Any) -> Any:
+    def _kept_its_code(cls, written: Any) -> Any:
         fields = {field_name(k): v for k, v in written.items()} if isinstance(written, dict) else {}
-        answer = fields.get("answer")
-        asked = re.findall(r"\b(\w+)[-\s]digit\b", str(fields.get("question")).lower())
-        sizes = [_SIZES[word] for word in asked if word in _SIZES]
-        is_code = field_name(str(fields.get("task"))) in ("password", "password_clue")
-        if isinstance(answer, Number) and is_code and len(sizes) == 1:
-            digits = _text(answer)
-            if len(digits) < sizes[0]:
-                padded = digits.zfill(sizes[0])
-                raise ValueError(
-                    f"answer: {digits} is short of the {sizes[0]} digits that the question asks "
-                    f'for; if it lost leading zeros, save it as text: "{padded}"'
-                )
+        if field_name(str(fields.get("task"))) in ("password", "password_clue"):
+            check_code(fields.get("answer"), str(fields.get("question")))
         return written
 
 

@@ -1,10 +1,11 @@
 """Turning the question fields of a file into a question and its solution."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Sized
 from typing import get_args
 
-from levels.files.forms import QuestionForm, StepForm
+from levels.files.forms import MAX_NAMES, QuestionForm, StepForm
 from levels.question import DIGITS, KEYED_TASKS, LETTERS, KeyStep, Question, Solution, Task
 
 KEYS_NEEDED = 3
@@ -23,9 +24,10 @@ def build_question(form: QuestionForm, view: Callable[[str], str]) -> tuple[Ques
         raise ValueError("question: missing or empty")
     _check_truth(form, task)
     text, answers = form.question, [a for a in (form.answer, *form.other_answers) if a]
-    options = labelled(form.options) if task == "choice" else {}
+    options = _options(form) if task == "choice" else {}
     if task == "choice":
-        answers = [_label_of(answer, options) for answer in answers]
+        labels = {answer: _label_of(answer, options) for answer in dict.fromkeys(answers)}
+        answers = [labels[answer] for answer in answers]
         lines = [f"{label}. {words}" for label, words in options.items() if words]
         text = "\n".join([text, *(line for line in lines if line not in text)])
     elif task == "true_false":
@@ -48,6 +50,9 @@ def build_question(form: QuestionForm, view: Callable[[str], str]) -> tuple[Ques
 
 
 def _check_truth(form: QuestionForm, task: Task) -> None:
+    names = sum(len(each) for keys in (form.keys, form.foils, *form.other_keys) for each in keys)
+    if names > MAX_NAMES:
+        raise ValueError(f"keys and foils: {names:,} names is over the limit of {MAX_NAMES:,}")
     if task not in KEYED_TASKS:
         if not form.answer:
             raise ValueError(f"answer: missing or empty, and a {task} question needs one")
@@ -62,10 +67,41 @@ def _check_truth(form: QuestionForm, task: Task) -> None:
             )
 
 
+def _options(form: QuestionForm) -> dict[str, str]:
+    """A list such as C, D, A, B may be labels, or texts such as notes. The answer tells which."""
+    options = labelled(form.options)
+    answer = form.answer.upper().removeprefix("OPTION").strip(" ().")
+    if isinstance(form.options, dict) or answer not in (texts := lettered(form.options)):
+        return options
+    if answer not in map(str.upper, options):
+        return texts
+    listed = all(re.search(rf"(?m)^\(?{label}[.):] ", form.question) for label in options)
+    if any(options.values()) or listed or texts[answer].upper() == answer:
+        return options
+    raise ValueError(
+        f"answer: {form.answer!r} could be option {answer}, which is {texts[answer]!r}, or the "
+        f"option that reads {form.answer!r}; write the options as an object, {json.dumps(texts)}, "
+        "or, if a table's answers count from A, add --columns answer_from_a=answer"
+    )
+
+
+def lettered(texts: Sequence[str]) -> dict[str, str]:
+    """Texts by their letters from A, without a letter that they already start with."""
+    _check_count(texts)
+    return {
+        label: re.sub(rf"\A\(?{label}[.):] +", "", words)
+        for label, words in zip(LETTERS, texts, strict=False)
+    }
+
+
+def _check_count(options: Sized) -> None:
+    if not 2 <= len(options) <= len(LETTERS):
+        raise ValueError(f"options: expected 2 to {len(LETTERS)} of them, not {len(options)}")
+
+
 def labelled(written: tuple[str, ...] | dict[str, str]) -> dict[str, str]:
     """The text of each option by its label. A list holds either labels or texts."""
-    if not 2 <= len(written) <= len(LETTERS):
-        raise ValueError(f"options: expected 2 to {len(LETTERS)} of them, not {len(written)}")
+    _check_count(written)
     if isinstance(written, dict):
         pairs = list(written.items())
     elif all(len(each) == 1 and each.isalpha() for each in written) or written == tuple(
@@ -73,10 +109,7 @@ def labelled(written: tuple[str, ...] | dict[str, str]) -> dict[str, str]:
     ):
         pairs = [(label, "") for label in written]
     else:
-        pairs = [
-            (label, re.sub(rf"\A\(?{label}[.):] +", "", words))
-            for label, words in zip(LETTERS, written, strict=False)
-        ]
+        pairs = list(lettered(written).items())
     if len({label.casefold() for label, _ in pairs}) < len(pairs):
         raise ValueError("options: two of them have the same label")
     return {label: " ".join(words.split()) for label, words in pairs}

@@ -9,27 +9,42 @@ from typing import Any, TextIO
 
 from levels.files.build import FileLevels, blame, build_level
 from levels.files.columns import Columns
-from levels.files.text import MAX_RECORD_BYTES, Number, check_size, encoding_of, parse_json
+from levels.files.images import refuse_embedded
+from levels.files.text import (
+    MAX_RECORD_BYTES,
+    Cell,
+    Number,
+    check_size,
+    decode,
+    field_name,
+    parse_json,
+)
 from levels.schema import Level
 
 MAX_TABLE_BYTES = 2**30
 CSV_SUFFIXES = (".csv", ".tsv", ".txt")
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 _TITLE_LINES = 30
+_BLOCK, _SAMPLE_BYTES = 2**14, 2**22
+_STATE_ENCODING = "save it as UTF-8, or state its encoding, as in --columns encoding=gbk"
 
 
 class TableLevels(FileLevels):
     """Picture paths are relative to the table's folder, and stay inside it."""
 
     def __init__(self, path: Path, columns: Mapping[str, str]) -> None:
-        self._path, self._columns = path, Columns(columns)
+        stated = columns.get("encoding")
+        self._path = path
+        self._columns = Columns({key: name for key, name in columns.items() if key != "encoding"})
         self._header: list[str] = []
+        self._used: list[int] = []
         self._delimiter = ""
         self._starts: list[int] = []
         self._line_numbers: list[int] = []
         with blame(path):
             check_size(path, MAX_TABLE_BYTES)
-            self._encoding, self._stamp = encoding_of(path), self._current_stamp()
+            self._stamp = self._current_stamp()
+            self._encoding = stated or decode(_sample(path), path, _STATE_ENCODING)[1]
             with self._open() as file:
                 lines = _Lines(file)
                 if path.suffix.casefold() in CSV_SUFFIXES:
@@ -42,7 +57,12 @@ class TableLevels(FileLevels):
         return len(self._starts)
 
     def _open(self) -> TextIO:
-        return self._path.open(encoding=self._encoding, newline="")
+        try:
+            return self._path.open(encoding=self._encoding, newline="")
+        except LookupError:
+            raise ValueError(
+                f"unknown encoding {self._encoding!r}; write one such as gbk, cp1251 or shift_jis"
+            ) from None
 
     def _current_stamp(self) -> tuple[int, int]:
         status = self._path.stat()
@@ -57,7 +77,8 @@ class TableLevels(FileLevels):
                 )
                 if len(header) > 1 and self._columns.is_header(header):
                     self._header, self._delimiter = [name.strip() for name in header], delimiter
-                    self._columns.check(self._header, complete=True)
+                    used = self._columns.check(self._header, complete=True)
+                    self._used = [n for n, name in enumerate(header) if field_name(name) in used]
                     return
         raise ValueError(
             f"no header row with a column {self._columns.question!r} and one for the answer or the "
@@ -86,7 +107,11 @@ class TableLevels(FileLevels):
         try:
             return next(reader, None)
         except csv.Error as error:
-            raise ValueError(f"{error}; check the row's quotation marks") from error
+            refuse_embedded(lines.last)
+            cause = str(error)
+            if "field limit" in cause:
+                cause = f"a cell is over the limit of {csv.field_size_limit():,} characters"
+            raise ValueError(f"{cause}; check the row's quotation marks") from error
 
     def _read(self, place: int) -> Level:
         with blame(f"{self._path}, line {self._line_numbers[place]}"):
@@ -107,24 +132,41 @@ class TableLevels(FileLevels):
                 f"{len(cells)} cells under {len(self._header)} columns; "
                 f"put quotation marks around text that holds {self._delimiter!r}"
             )
-        pairs = itertools.zip_longest(self._header, cells, fillvalue="")
-        return {name: _cell(cell) for name, cell in pairs if name}
+        return {self._header[n]: _cell(cells[n]) if n < len(cells) else "" for n in self._used}
 
 
 class _Lines(Iterator[str]):
     """Counts lines, and refuses a huge one without reading it all."""
 
     def __init__(self, file: TextIO) -> None:
-        self.file, self.count = file, 0
+        self.file, self.count, self.last = file, 0, ""
 
     def __next__(self) -> str:
-        line = self.file.readline(MAX_RECORD_BYTES + 1)
+        try:
+            line = self.last = self.file.readline(MAX_RECORD_BYTES + 1)
+        except UnicodeError as error:
+            cause = f"not all of the table is {self.file.encoding}"
+            raise ValueError(f"{cause}; {_STATE_ENCODING}") from error
         if not line:
             raise StopIteration
         if len(line) > MAX_RECORD_BYTES:
+            refuse_embedded(line)
             raise ValueError(f"a line is over the limit of {MAX_RECORD_BYTES // 2**20} MiB")
         self.count += 1
-        return line
+        return line.removeprefix("\ufeff")
+
+
+def _sample(path: Path) -> bytes:
+    """A table may be too large to hold. Its start, and its blocks that are not plain ASCII."""
+    with path.open("rb") as file:
+        sample = bytearray(file.read(_BLOCK))
+        # The sample must not end inside a character.
+        while len(sample) < _SAMPLE_BYTES or not sample[-2:].isascii():
+            if not (block := file.read(_BLOCK)):
+                break
+            if not block.isascii():
+                sample += block
+    return bytes(sample)
 
 
 def _cell(written: str) -> str:
@@ -134,4 +176,4 @@ def _cell(written: str) -> str:
         return guarded[2] or guarded[1]
     if re.fullmatch(r"\d+(?:[.,]0{1,2})?|\d(?:[.,]\d+)?[eE]\+\d+", cell):
         return Number(cell.replace(",", "."))
-    return cell
+    return Cell(cell)

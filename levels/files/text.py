@@ -1,26 +1,37 @@
-"""Text and JSON as editors and spreadsheets really save them."""
+"""Text, JSON and TOML as editors, spreadsheets and chat windows really save them."""
 
-import codecs
 import json
+import logging
 import re
+import tomllib
 import unicodedata
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from levels.errors import LevelError
 
-MAX_RECORD_BYTES = 2**20
+logger = logging.getLogger("levels")
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+MAX_RECORD_BYTES = 2**20
+MAX_DEPTH = 200
+
+_FENCED = re.compile(r"(\s*+)```[^\n`]*+(\n.*\n)[ \t]*```\s*+", re.S)
+# Strings and comments come first, so that nothing inside one is taken for a slip.
+_SHARED = r"(?P<space>[^\S \t\r\n]|[\u200b\ufeff\x1a])|(?P<open>[\[{])|(?P<close>[\]}])"
+_JSON_TOKEN = re.compile(
+    r'"(?:[^"\\\n]|\\.)*+"?|(?P<zeros>(?<![\w.+-])0\d++)|(?P<spare>//[^\n]*+|,(?=\s*+[\]}]))|'
+    + _SHARED
 )
-# Strings come first, so that nothing inside one is taken for a slip.
-_JSON_SLIP = re.compile(
-    r'"(?:[^"\\\n]|\\.)*+"?|(?P<zeros>(?<![\w.+-])0\d++)|(?P<spare>//[^\n]*+|,(?=\s*+[\]}]))'
+_TOML_TOKEN = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|#[^\n\x1a]*+|'
+    r"'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|(?P<dot>\.)|(?P<end>[,\n])|" + _SHARED,
+    re.S,
 )
+
+
+class Cell(str):
+    """A table's cell that was not marked as text, which a spreadsheet may have reformatted."""
 
 
 class Number(str):
@@ -35,7 +46,9 @@ def natural(name: str) -> list[tuple[int, str]]:
 
 def composed(text: str) -> str:
     """One spelling for text that looks the same: accents composed, and ordinary spaces."""
-    return unicodedata.normalize("NFC", re.sub("[\xa0\u202f]", " ", text))
+    # Sorting a run of accents takes quadratic time, so a long run is taken in parts.
+    parts = re.split(r"([^\w\0-\x7f]{32})", re.sub("[\xa0\u202f]", " ", text))
+    return "".join(unicodedata.normalize("NFC", part) for part in parts)
 
 
 def field_name(name: str) -> str:
@@ -51,41 +64,54 @@ def check_size(path: Path, limit: int) -> None:
         raise LevelError(f"{path}: {size:,} bytes is over the limit of {limit / 2**20:g} MiB")
 
 
-def encoding_of(path: Path) -> str:
-    """UTF-8 unless the file shows otherwise. Old Windows programs write code page 1252."""
-    with path.open("rb") as file:
-        head = file.read(4)
-        for mark, encoding in _BYTE_ORDER_MARKS:
-            if head.startswith(mark):
-                return encoding
-        if head.count(0) == 2:
-            return "utf-16-le" if head[0] else "utf-16-be"
-        file.seek(0)
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        try:
-            while chunk := file.read(2**16):
-                decoder.decode(chunk)
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError:
-            return "cp1252"
-    return "utf-8-sig"
+def decode(data: bytes, path: Path, remedy: str = "save it as UTF-8") -> tuple[str, str]:
+    """The text, and its encoding: Unicode, or else what old Windows programs write.
+
+    The candidates are tried in order. A statistical guess misreads small tables.
+    """
+    from bs4 import UnicodeDammit
+
+    found = UnicodeDammit(data or "", user_encodings=[json.detect_encoding(data), "cp1252"])
+    text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+    if text and (found.contains_replacement_characters or not re.match("utf|cp1252", encoding)):
+        raise LevelError(f"{path}: not readable as UTF-8, UTF-16 or Windows-1252; {remedy}")
+    if encoding == "cp1252" and (sign := re.search(r"[^\0-\x7f].{0,20}", text)):
+        _warn_once(
+            f"{path} is not Unicode, so it was read as Windows-1252 (cp1252), which gives "
+            f"{sign[0]!r}; if that is wrong, {remedy}"
+        )
+    return text, encoding
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logger.warning("%s", message)
 
 
 def read_text(path: Path, max_bytes: int) -> str:
     """A small text file in any usual encoding, with plain line ends."""
     check_size(path, max_bytes)
+    return decode(path.read_bytes(), path)[0].replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path, max_bytes: int) -> dict[str, Any]:
+    text = read_text(path, max_bytes)
     try:
-        return path.read_text(encoding=encoding_of(path))
-    except UnicodeError as error:
-        raise LevelError(f"{path}: not readable as text; save it as UTF-8") from error
+        return tomllib.loads(_mended(text, _TOML_TOKEN))
+    except ValueError as error:
+        raise LevelError(f"{path} is not valid TOML: {error}{hidden_cause(text)}") from error
+
+
+def mended_json(text: str) -> str:
+    """Strict JSON, from JSON with comments, trailing commas, odd spaces or a Markdown fence."""
+    return _mended(text, _JSON_TOKEN)
 
 
 def parse_json(text: str) -> Any:
-    """Parse JSON, forgiving comments and trailing commas. Numbers keep their spelling."""
-    mended = _JSON_SLIP.sub(_mend, text.lstrip("\ufeff").rstrip("\x1a"))
+    """Parse JSON leniently. Numbers keep their spelling."""
     try:
         return json.loads(
-            mended,
+            mended_json(text),
             parse_int=Number,
             parse_float=Number,
             # pandas writes NaN for an empty cell.
@@ -94,15 +120,37 @@ def parse_json(text: str) -> Any:
         )
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text.strip() else ""
-        raise ValueError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from error
-    except RecursionError as error:
-        raise ValueError("the JSON is nested too deeply") from error
+        cause = error.msg + hidden_cause(text)
+        raise ValueError(f"not valid JSON at {line}column {error.colno}: {cause}") from error
 
 
-def _mend(found: re.Match[str]) -> str:
-    if found["zeros"]:
-        return f'"{found[0]}"'
-    return " " * len(found[0]) if found["spare"] else found[0]
+def _mended(text: str, tokens: re.Pattern[str]) -> str:
+    """Lines keep their numbers. Depth is refused here, because parsers crawl or crash on it."""
+    depth = dots = 0
+
+    def mend(token: re.Match[str]) -> str:
+        nonlocal depth, dots
+        kind = token.lastgroup
+        depth += (kind == "open") - (kind == "close")
+        # Each dot in a TOML key opens a table.
+        dots = 0 if kind == "end" else dots + (kind == "dot")
+        if depth + dots > MAX_DEPTH:
+            raise ValueError(f"nested too deeply; the limit is {MAX_DEPTH} levels")
+        if kind in ("space", "spare"):
+            return " " * len(token[0])
+        return f'"{token[0]}"' if kind == "zeros" else token[0]
+
+    fenced = _FENCED.fullmatch(text.rstrip("\x1a"))
+    return tokens.sub(mend, fenced[1] + fenced[2] if fenced else text)
+
+
+def hidden_cause(text: str) -> str:
+    """What a parser's own message would not give away."""
+    if re.search(r"(?m)^[ \t]*+```", text) and not _FENCED.fullmatch(text):
+        return "; it has a Markdown fence (```), so keep only what stands inside that"
+    if re.search(r"[=:\[{,]\s?[“”„‘]", text):
+        return "; if it has curly quotation marks around a value, make them straight"
+    return ""
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
