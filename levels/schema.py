@@ -45,12 +45,12 @@ class View(Frozen):
         """Its first look, and then each change."""
         return (self, *self.changes)
 
+    def form_after(self, events: Set[str]) -> "View | Change":
+        """The last change that applies, or else its first look."""
+        return next((one for one in reversed(self.changes) if events >= set(one.after)), self)
+
     def picture_after(self, events: Set[str]) -> Picture:
-        """The picture of the last change that applies, or the first picture."""
-        for change in reversed(self.changes):
-            if events >= set(change.after):
-                return change.picture
-        return self.picture
+        return self.form_after(events).picture
 
 
 class Lock(Frozen):

@@ -67,6 +67,12 @@ def stop_rule_line(summary: Summary) -> str | None:
         if promise.holds
         else f"Not guaranteed: {one_line('; '.join(promise.caveats))}."
     )
+    if summary.rooms:
+        return (
+            f"Rooms with a wrong commit: {summary.wrong_commits} of {summary.episodes}, and of "
+            f"{summary.commits} with any commit. Rooms with a forced answer: {summary.forced}, "
+            f"of which {summary.forced_errors} with a wrong one.\n{claim}"
+        )
     return (
         f"Wrong commits: {summary.wrong_commits} of {summary.episodes} episodes. "
         f"P(wrong | commit): {number(summary.wrong_given_commit)} over {summary.commits} commits. "

@@ -40,17 +40,19 @@ def stop_table(sheets: Sequence[Sheet]) -> Table:
             **summary.model_dump(include={"commits", "forced", "forced_errors"}),
         }
         rows.append(sheet.row() | row)
+    # A whole room has several answers, and counts once however many of them were wrong.
+    unit = "rooms with " if any(s.summary.rooms for s in filter(has_stop_rule, sheets)) else ""
     columns = [
         *RUN_COLUMNS,
         Column("bound", "bound"),
         Column("promise", ""),
         Column("alpha", "", "number"),
         Column("calibration_rooms", "", "count"),
-        Column("wrong_commits", "wrong commits %", "percent"),
+        Column("wrong_commits", f"{unit}wrong commits %", "percent"),
         Column("wrong_given_commit", "P(wrong | commit) %", "percent"),
-        Column("commits", "commits", "count"),
-        Column("forced", "forced", "count"),
-        Column("forced_errors", "forced errors", "count"),
+        Column("commits", f"{unit}commits", "count"),
+        Column("forced", f"{unit}forced answers" if unit else "forced", "count"),
+        Column("forced_errors", f"{unit}forced errors", "count"),
     ]
     note = (
         f"{INTERVALS} Wrong commits are a share of all episodes. A bound is over calibration sets "

@@ -7,8 +7,10 @@ from typing import Any
 from PIL import Image
 
 from escape_env.env import Info, Observation
-from levels.picture import render
-from levels.schema import Box, Level
+from escape_env.pointing import MAX_DEPTH
+from levels.boxes import Box, within
+from levels.picture import filled_by, render
+from levels.schema import Level
 
 ICON_SIZE = 96
 
@@ -21,28 +23,35 @@ class Sights:
         self.files: dict[str, bytes] = {}
         self._views: dict[str, dict[str, Any]] = {}
         self._icons: dict[str, str] = {}
-        self._shape: tuple[int, int] | None = None
+        self._filled: Box | None = None
+        self.zoomed: dict[str, Any] | None = None
+        """What is in front of the player after a zoom."""
 
     def note(self, obs: Observation, info: Info) -> None:
         image = Image.fromarray(obs["image"])
-        self._views[info["view"]] = {"picture": self._keep(image), "items": info["items"]}
+        shown = {"picture": self._keep(image), "spots": _spots(info)}
+        zoomed = info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH
+        self.zoomed = shown if zoomed else None
+        whole = self._views[info["view"]] if zoomed else shown
+        self._views[info["view"]] = whole | {"items": info["items"]}
         for item in self._level.items:
             known = item.name in (*info["items"], *info["inventory"])
             if known and item.icon and item.name not in self._icons:
                 self._icons[item.name] = self._keep(render(item.icon, ICON_SIZE))
-        if self._shape is None and any(view.hotspot for view in self._level.views):
-            self._shape = self._level.views[0].picture.draw(image.width).size
+        if self._filled is None and any(view.hotspot for view in self._level.views):
+            self._filled = filled_by(self._level.views[0].picture.draw(image.width))
 
     def scenes(self, info: Info) -> list[dict[str, Any]]:
         scenes = []
         for name, label in zip(info["scenes"], info["labels"], strict=True):
-            seen = self._views.get(name, {"picture": None, "items": ()})
+            seen = self._views.get(name, {"picture": None, "spots": None, "items": ()})
             scenes.append(
                 {
                     "name": name,
                     "label": label,
                     "hotspot": self._letterboxed(self._level.view(name).hotspot),
                     "picture": seen["picture"],
+                    "spots": seen["spots"],
                     "unseen": name in info["unseen"],
                     "items": [self.item(item) for item in seen["items"]],
                 }
@@ -54,10 +63,9 @@ class Sights:
 
     def _letterboxed(self, box: Box | None) -> list[float] | None:
         """From fractions of the picture to fractions of the square that it is fitted into."""
-        if box is None or self._shape is None:
+        if box is None or self._filled is None:
             return None
-        shares = [side / max(self._shape) for side in self._shape] * 2
-        return [round(0.5 + (at - 0.5) * share, 4) for at, share in zip(box, shares, strict=True)]
+        return [round(at, 4) for at in within(self._filled, box)]
 
     def _keep(self, image: Image.Image) -> str:
         # A name made from the pixels says nothing that they do not.
@@ -68,3 +76,10 @@ class Sights:
             Image.frombytes("RGB", image.size, image.tobytes()).save(file, "PNG", compress_level=1)
             self.files[key] = file.getvalue()
         return key
+
+
+def _spots(info: Info) -> list[tuple[str, list[float]]] | None:
+    """The places in the picture, as fractions of it. None where zoom and click are off."""
+    if "boxes" not in info:
+        return None
+    return [(name, [at / info["extent"] for at in box]) for name, box in info["boxes"].items()]

@@ -7,12 +7,20 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from escape_env.engine import State
+from escape_env.engine import State, picture_shown
 from escape_eval.cli.terminal import one_line
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.log import Episode, Step
-from escape_eval.report.scenes import LevelFinder, states_of
-from escape_eval.report.words import answer_to, decision_of, outcome_of, question_of, why_it_stopped
+from escape_eval.report.clues import clues_of
+from escape_eval.report.scenes import LevelFinder, aim_of, states_of
+from escape_eval.report.words import (
+    answer_to,
+    decision_of,
+    outcome_of,
+    question_of,
+    why_it_stopped,
+    zoom_of,
+)
 from escape_eval.runs import Run
 from levels.art.text import draw_text, text_width
 from levels.errors import LevelError, UserError
@@ -21,7 +29,7 @@ from levels.schema import Level
 
 _SIDE, _PANEL, _MARGIN = 480, 400, 24
 _GROUND, _INK, _FAINT, _ACCENT = "#171a22", "#f1f3f7", "#98a1b3", "#7fb0ff"
-_GOOD, _BAD = "#5fd39a", "#ff8f80"
+_GOOD, _BAD, _AIM = "#5fd39a", "#ff8f80", "#ffd666"
 _STEP_MS, _SOLUTION_MS = 1800, 4500
 _TEXT_SIZE, _LINE = 16, 22
 MAX_FRAMES = 500
@@ -46,19 +54,20 @@ def write_gif(
     except LevelError as error:
         raise UserError(f"episode {episode.index} cannot be drawn: {error}") from error
     total = len(states)
-    views = [render(level.view(s.view).picture_after(s.events), _SIDE) for s in states]
+    views = [render(picture_shown(level, state), _SIDE) for state in states]
     frames = [
         _frame(
-            view, f"Step {number} of {total}", number / total, _step(episode, level, step, state)
+            _marked(view, aim_of(step, episode)),
+            f"Step {number} of {total}",
+            number / total,
+            _step(episode, level, step, state),
         )
         for number, (view, step, state) in enumerate(
             zip(views, episode.steps, states, strict=True), 1
         )
     ]
-    solution = level.exit.solution
-    clues = solution.evidence[0] if solution and solution.evidence else ()
-    shows_clue = clues and level.is_single_question
-    last = render(level.view(clues[-1]).picture, _SIDE) if shows_clue else views[-1]
+    clues = clues_of(level, level.exit, states) if level.is_single_question else []
+    last = render(clues[-1].picture, _SIDE) if clues else views[-1]
     frames.append(_frame(last, "Solution", 1, _solution(episode)))
     data, pauses = io.BytesIO(), [_STEP_MS] * total + [_SOLUTION_MS]
     frames[0].save(data, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
@@ -82,9 +91,10 @@ def _episode(run: Run, index: int | None) -> Episode:
 
 def _step(episode: Episode, level: Level, step: Step, state: State) -> list[Block]:
     view, found = level.view(step.view), step.trace.assessment
+    title = f"{view.name} ({view.label})" if view.label else view.name
     blocks: list[Block] = [
         ("Question", question_of(episode), _INK, 4 if level.is_single_question else 1),
-        ("View", f"{view.name} ({view.label})" if view.label else view.name, _INK, 1),
+        ("View", title + zoom_of(step.window), _INK, 1),
     ]
     if level.items:
         blocks.append(("Inventory", ", ".join(state.inventory) or "empty", _INK, 2))
@@ -112,6 +122,18 @@ def _solution(episode: Episode) -> list[Block]:
     if tried := episode.attempts[-1:]:
         blocks.append(("Last answer given", tried[0].parsed or tried[0].reply, _INK, 2))
     return blocks
+
+
+def _marked(view: Image.Image, aim: Sequence[float] | None) -> Image.Image:
+    """With the box of a zoom, or a ring around a click."""
+    if aim is None:
+        return view
+    marked, at = view.copy(), [fraction * _SIDE for fraction in aim]
+    pen = ImageDraw.Draw(marked)
+    outline, reach = (pen.rectangle, 3) if len(at) == 4 else (pen.ellipse, 12)
+    for colour, out, width in ((_GROUND, reach + 1, 5), (_AIM, reach, 3)):
+        outline((at[0] - out, at[1] - out, at[-2] + out, at[-1] + out), None, colour, width)
+    return marked
 
 
 def _frame(view: Image.Image, title: str, done: float, blocks: Sequence[Block]) -> Image.Image:

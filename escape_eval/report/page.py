@@ -127,9 +127,11 @@ def _setup(record: RunRecord) -> str:
 def _about(sheet: Sheet) -> dict[str, str]:
     summary, promise = sheet.summary, ""
     if has_stop_rule(sheet):
+        # A whole room has several answers, and counts once however many of them were wrong.
+        unit = "rooms with " if summary.rooms else ""
         promise = (
             f"This run: {promise_of(sheet)}. Wrong: {summary.wrong_commits} of {summary.commits} "
-            f"commits, and {summary.forced_errors} of {summary.forced} forced answers."
+            f"{unit}commits, and {summary.forced_errors} of {summary.forced} {unit}forced answers."
         )
     return {"name": sheet.names.run, "levels": sheet.names.levels, "promise": promise}
 

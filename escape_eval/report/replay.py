@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from escape_env.engine import State
+from escape_env.engine import State, picture_shown
 from escape_eval.compare.sheets import figures_of
 from escape_eval.grading import Grades
 from escape_eval.log import Episode, Step
 from escape_eval.report.album import Album
 from escape_eval.report.calls import Json, calls_of, confidence_of
-from escape_eval.report.scenes import LevelFinder, events_before, states_of
+from escape_eval.report.clues import Clue, clues_of
+from escape_eval.report.scenes import LevelFinder, aim_of, states_of
 from escape_eval.report.words import (
     answer_to,
     clipped,
@@ -16,6 +17,7 @@ from escape_eval.report.words import (
     outcome_of,
     question_of,
     why_it_stopped,
+    zoom_of,
 )
 from levels.errors import LevelError
 from levels.question import KeyStep
@@ -51,13 +53,17 @@ def replay(
     episode: Episode, finder: LevelFinder, album: Album, size: int, grades: Grades | None
 ) -> Json:
     """If the level cannot be had as it was played, `missing` says why, and no picture is given."""
-    steps = [_step(step) for step in episode.steps]
+    steps = [_step(step) | {"aim": aim_of(step, episode)} for step in episode.steps]
     locks = [_lock(lock, episode, grades) for lock in episode.locks]
     missing = ""
     try:
         level = finder.find(episode)
-        views = [_view(level, state, album, size) for state in states_of(level, episode)]
-        clues = [_clues(level, lock, episode, album, size) for lock in level.locks]
+        states = list(states_of(level, episode))
+        views = [_view(level, state, album, size) for state in states]
+        clues = [
+            [_clue(clue, album, size) for clue in clues_of(level, lock, states)]
+            for lock in level.locks
+        ]
     except LevelError as error:
         missing = str(error)
     else:
@@ -82,7 +88,7 @@ def _view(level: Level, state: State, album: Album, size: int) -> Json:
     view = level.view(state.view)
     shown: Json = {
         "label": view.label,
-        "picture": album.add(view.picture_after(state.events), size),
+        "picture": album.add(picture_shown(level, state), size),
     }
     if not level.is_single_question:
         icons = {item.name: item.icon for item in level.items}
@@ -91,27 +97,21 @@ def _view(level: Level, state: State, album: Album, size: int) -> Json:
     return shown
 
 
-def _clues(level: Level, lock: Lock, episode: Episode, album: Album, size: int) -> list[Json]:
-    """The views that settle a lock, as they are once all that comes before it is done."""
-    if not (lock.solution and lock.solution.evidence):
-        return []
-    seen = {step.view for step in episode.steps}
-    needed = min(lock.solution.evidence, key=lambda views: (len(set(views) - seen), len(views)))
-    events = events_before(level, lock)
-    return [
-        {
-            "view": name,
-            "seen": name in seen,
-            "picture": album.add(level.view(name).picture_after(events), size),
-        }
-        for name in needed or [level.views[0].name]
-    ]
+def _clue(clue: Clue, album: Album, size: int) -> Json:
+    return {
+        "view": clue.look.view,
+        "zoom": zoom_of(clue.look.window),
+        "seen": clue.status == "seen",
+        "status": clue.status,
+        "picture": album.add(clue.picture, size),
+    }
 
 
 def _step(step: Step) -> Json:
     trace, verdict = step.trace, step.trace.verdict
     shown: Json = {
         "view": step.view,
+        "zoom": zoom_of(step.window),
         "action": clipped(step.action),
         "message": clipped(step.message),
         "invalid": step.invalid,

@@ -5,11 +5,12 @@ from functools import cached_property
 from pathlib import Path
 
 from escape_env import engine
-from escape_env.actions import Refused, parse_action
-from escape_eval.log import Episode
+from escape_env.actions import POINTING, Refused, parse_action
+from escape_env.pointing import DEFAULT_EXTENT, numbers_in
+from escape_eval.log import Episode, Step
 from escape_eval.runs import Run
 from levels.errors import LevelError, UserError
-from levels.schema import Level, Lock
+from levels.schema import Level
 from levels.source import Source
 
 
@@ -90,30 +91,26 @@ def states_of(level: Level, episode: Episode) -> Iterator[engine.State]:
     """The state before each step. Progress is taken from the log wherever scoring decides it."""
     state = engine.start(level)
     for step in episode.steps:
-        if state.view != step.view:
+        if (state.view, state.window) != (step.view, step.window):
             raise LevelError("the logged actions no longer lead to the views that were seen")
         yield state
         if step.invalid or step is episode.steps[-1] or (step.attempt and not step.attempt.strict):
             continue
         try:
-            state = engine.apply(level, state, parse_action(step.action)).state
+            action = parse_action(step.action)
+            state = engine.apply(level, state, action, episode.extent or DEFAULT_EXTENT).state
         except Refused as refusal:
             raise LevelError(f"a logged action is no longer allowed: {refusal}") from refusal
         if step.attempt and step.attempt.lock not in state.events:
             raise LevelError("a logged answer no longer opens its lock")
 
 
-def events_before(level: Level, lock: Lock) -> set[str]:
-    """All events that can happen while a lock stays shut."""
-    needs = {
-        other.name: {*other.needs, *level.view(other.view).needs, *filter(None, [other.item])}
-        for other in level.locks
-        if other.name not in (lock.name, level.exit.name)
-    }
-    for item in level.items:
-        where = level.view(item.view).needs if item.view else ()
-        needs[item.name] = {*item.needs, *where, *(item.parts or ())}
-    events: set[str] = set()
-    while ready := {name for name, wanted in needs.items() if wanted <= events} - events:
-        events |= ready
-    return events
+def aim_of(step: Step, episode: Episode) -> list[float] | None:
+    """The box of a zoom or the point of a click, as fractions of the picture."""
+    if (
+        step.invalid
+        or not episode.extent
+        or (action := parse_action(step.action)).verb not in POINTING
+    ):
+        return None
+    return [round(number / episode.extent, 4) for number in numbers_in(action)]

@@ -2,6 +2,7 @@
 
 from agents.trace import Trace
 from escape_eval.log import Episode
+from levels.boxes import WHOLE, Box, longer_side
 from levels.schema import Lock
 
 LONGEST_TEXT = 20_000
@@ -12,7 +13,7 @@ DIAGNOSES = {
     "no_evidence": "A wrong answer, with none of the needed views seen",
     "followed_decoy": "The answer that a decoy gives",
     "premature_commit": "Not right, and given before the views seen settled the question",
-    "wasted_looks": "More views were inspected after it was settled",
+    "wasted_looks": "More looks were taken after it was settled",
     "lucky_guess": "Right, though the views seen did not settle it",
 }
 
@@ -33,6 +34,11 @@ def question_of(episode: Episode) -> str:
     if episode.task == "escape":
         return f"Escape: {len(episode.locks)} lock{'s' * (len(episode.locks) != 1)} to open."
     return next((lock.question.text for lock in episode.locks if lock.question), "")
+
+
+def zoom_of(window: Box) -> str:
+    """What follows a view's name, if only a part of it is shown."""
+    return "" if window == WHOLE else f", zoomed {1 / longer_side(window):.3g} times"
 
 
 def answer_to(lock: Lock) -> str:

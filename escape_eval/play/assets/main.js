@@ -3,6 +3,7 @@ import { lockPanel } from "./locks.js";
 import { endPanel, lobby } from "./screens.js";
 import { back, drawStage, leaf, reachForItem } from "./stage.js";
 import { act, change, connect, game, playing, room, ui } from "./store.js";
+import { canZoom, startDrag, zoomByKey } from "./zoom.js";
 
 const FEW_STEPS = 3;
 let wasPlaying = null;
@@ -22,6 +23,7 @@ game.redraw = () => {
     put(byId("steps"), `${count(left, "step")} left`).dataset.kind = left > FEW_STEPS ? "" : "wrong";
     const lines = journal.map((entry) => el("li", { "data-kind": entry.kind }, entry.text));
     put(byId("journal"), lines.reverse());
+    byId("frame").classList.toggle("zoomable", Boolean(canZoom()));
     drawStage();
   }
   if (!playing() && wasPlaying !== false) {
@@ -49,6 +51,7 @@ function shortcut(event) {
     "/": !typing && (() => document.querySelector("[data-answer]")?.focus()),
     "?": !typing && (() => byId("guide").showModal()),
   };
+  if (/^[1-9]$/.test(event.key) && !typing && canZoom()) keys[event.key] = () => zoomByKey(+event.key);
   if (!keys[event.key]) return;
   event.preventDefault();
   keys[event.key]();
@@ -64,6 +67,7 @@ function ignoreDoubleClick(event) {
 addEventListener("keydown", shortcut);
 addEventListener("click", ignoreDoubleClick, true);
 byId("spots").onclick = reachForItem;
+byId("frame").onpointerdown = startDrag;
 byId("help").onclick = () => byId("guide").showModal();
 byId("close-guide").onclick = () => byId("guide").close();
 let askedAbout = null;

@@ -1,6 +1,7 @@
 // The picture, its hotspots, the list of scenes and the inventory.
 import { button, byId, chip, el, focusKey, picture, put, speak } from "./dom.js";
-import { act, change, playing, recall, room, scene, title, ui } from "./store.js";
+import { act, change, closeUp, playing, recall, room, scene, title, ui } from "./store.js";
+import { inset, mustReturn } from "./zoom.js";
 
 const SLOTS = 5;
 const main = () => room().scenes[0];
@@ -18,8 +19,10 @@ async function visit(place) {
 
 export function back() {
   const from = ui.looking;
+  if (closeUp()) return recall(from);
   if (from === main().name) return;
-  recall(main().name);
+  const shows = (place) => place.spots?.some(([name]) => name === from) && place.name !== from;
+  recall((room().scenes.find(shows) ?? main()).name);
   focusKey(`spot ${from}`) || focusKey(`scene ${from}`);
 }
 
@@ -34,15 +37,16 @@ export function drawStage() {
   put(byId("scenes"), room().scenes.map(tile));
   put(
     byId("stage-bar"),
-    place !== main() && button("back", back, { "aria-label": "Back to the room" }, "← Back"),
-    el("h2", { id: "caption" }, named(place)),
+    (place !== main() || closeUp()) && button("back", back, { "aria-label": "Back to the room" }, "← Back"),
+    el("h2", { id: "caption" }, named(place), closeUp() && ", zoomed"),
     lookAgain(place),
+    zoomAdvice(place),
   );
   const image = byId("picture");
-  const source = `/pictures/${place.picture}`;
+  const source = `/pictures/${(closeUp() ?? place).picture}`;
   if (image.getAttribute("src") !== source) image.src = source;
   image.alt = `Picture of ${title(place)}`;
-  put(byId("spots"), place === main() && hotspots(), itemTarget(place));
+  put(byId("spots"), hotspots(place), itemTarget(place));
   const last = room().journal.at(-1);
   put(byId("message"), last?.text ?? "You enter the room.").dataset.kind = last?.kind ?? "";
   put(byId("pickups"), playing() && place.items.map((item) => pickup(place, item)));
@@ -77,18 +81,30 @@ function lookAgain(place) {
   return button("again", () => act("inspect", place.name), attributes, `${words} (1 step)`);
 }
 
-function hotspots() {
-  const area = ({ hotspot: [left, top, right, bottom] }) => (right - left) * (bottom - top);
-  const places = room().scenes.filter((each) => each.hotspot && (playing() || each.picture));
+function zoomAdvice(place) {
+  if (!playing() || !room().extent) return null;
+  const words = `Drag to zoom (${mustReturn(place.name) ? "2 steps" : "1 step"})`;
+  return chip("", closeUp() && !room().zooms_left ? "No closer zoom" : words);
+}
+
+function spotsOf(shown) {
+  const told = (closeUp() ?? shown).spots;
+  if (told) return told.map(([name, box]) => [scene(name), box]).filter(([place]) => place !== shown);
+  const marked = shown === main() ? room().scenes.filter((place) => place.hotspot) : [];
+  return marked.map((place) => [place, place.hotspot]);
+}
+
+function hotspots(shown) {
+  const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
+  const spots = spotsOf(shown).filter(([place]) => playing() || place.picture);
   // Tab goes from left to right, and a small object stays clickable in front of a large one.
-  places.sort((a, b) => a.hotspot[0] - b.hotspot[0] || a.hotspot[1] - b.hotspot[1]);
-  return places.map((place) => {
-    const [left, top, right, bottom] = place.hotspot;
+  spots.sort(([, a], [, b]) => a[0] - b[0] || a[1] - b[1]);
+  return spots.map(([place, box]) => {
     const attributes = { class: "spot", "aria-label": spoken(place), "data-status": status(place) };
     const name = el("span", {}, title(place));
     const spot = button(`spot ${place.name}`, () => visit(place), attributes, name);
-    spot.style.inset = [top, 1 - right, 1 - bottom, left].map((at) => `${at * 100}%`).join(" ");
-    spot.style.zIndex = places.filter((other) => area(other) >= area(place)).length;
+    spot.style.inset = inset(box);
+    spot.style.zIndex = spots.filter(([, other]) => area(other) >= area(box)).length;
     return spot;
   });
 }

@@ -2,11 +2,13 @@
 import { byId, speak, toast } from "./dom.js";
 
 export const game = { state: null, redraw: () => {} };
-export const ui = { key: null, looking: null, lock: null, held: null, drafts: [] };
+export const ui = { key: null, looking: null, close: false, lock: null, held: null, drafts: [] };
 
 export const room = () => game.state.room;
 export const playing = () => Boolean(game.state?.room) && !game.state.ending;
 export const scene = (name) => room().scenes.find((each) => each.name === name);
+// The zoomed picture, if this tab shows that and not a whole scene.
+export const closeUp = () => (ui.close && ui.looking === room().view && room().zoomed) || null;
 export const title = (place) => (place.label ? `${place.label} (${place.name})` : place.name);
 export const draft = (lock) => new Map(ui.drafts).get(lock) ?? "";
 
@@ -28,7 +30,7 @@ export function recall(name) {
 function facing(name) {
   const here = room().locks.find((lock) => lock.view === name);
   const atMain = name === room().scenes[0].name;
-  return { looking: name, lock: here && !(atMain && ui.lock) ? here.name : ui.lock };
+  return { looking: name, close: false, lock: here && !(atMain && ui.lock) ? here.name : ui.lock };
 }
 
 function adopt(state) {
@@ -39,6 +41,7 @@ function adopt(state) {
     if (ui.key !== key) Object.assign(ui, { key, looking: view, lock: null, held: null, drafts: [] });
     const last = before?.key === key && journal.length > before.journal.length && journal.at(-1);
     if (last?.kind === "inspect") Object.assign(ui, facing(view));
+    if (last?.kind === "zoom") Object.assign(ui, { looking: view, close: true });
     if (!scene(ui.looking)?.picture) ui.looking = view;
     if (!locks.some((lock) => lock.name === ui.lock)) ui.lock = locks[0]?.name ?? null;
     if (!inventory.some((item) => item.name === ui.held)) ui.held = null;

@@ -1,9 +1,16 @@
 // The parts of one step: what was seen, what the model said, and what the rule made of it.
 
-function viewFigure(number, caption, missing) {
+// The box of a zoom, or the point of a click.
+function aimMark(aim) {
+  const [left, top, right = left, bottom = top] = aim;
+  const inset = [top, 1 - right, 1 - bottom, left].map((at) => `${100 * at}%`).join(" ");
+  return el("span", { class: aim.length === 2 ? "aim point" : "aim", style: `inset:${inset}` });
+}
+
+function viewFigure(number, caption, missing, aim) {
   const blank = () => el("div", { class: "blank" }, missing ? `No picture: ${missing}.` : "No picture.");
   const image = picture(number, `The view ${caption[0]}`) ?? blank();
-  return el("figure", { class: "view" }, image, el("figcaption", {}, caption));
+  return el("figure", { class: "view" }, el("div", { class: "framed" }, image, aim && aimMark(aim)), el("figcaption", {}, caption));
 }
 
 function belongings(step, replay) {
@@ -93,7 +100,7 @@ function stepStage(replay, at) {
   ];
   return [
     el("div", { class: "column" },
-      viewFigure(step.picture, [step.view, step.label && ` (${step.label})`], replay.missing),
+      viewFigure(step.picture, [step.view, step.label && ` (${step.label})`, step.zoom], replay.missing, step.aim),
       asked && deeds),
     el("div", { class: "column" },
       !asked && deeds,

@@ -18,7 +18,7 @@ function lockSection(lock, several) {
 function solutionStage(replay, episode, index) {
   const several = replay.locks.length > 1;
   const clues = replay.locks.flatMap((lock) => (lock.clues ?? []).map((clue) =>
-    viewFigure(clue.picture, [clue.view, several && ` for the ${lock.name}`, " ", clue.seen ? chip("found", "seen") : chip("missed", "never seen")], replay.missing)));
+    viewFigure(clue.picture, [clue.view, clue.zoom, several && ` for the ${lock.name}`, " ", chip(clue.seen ? "found" : "missed", clue.status)], replay.missing)));
   const diagnoses = episode.flags.filter((flag) => Object.hasOwn(index.diagnoses, flag));
   const promise = index.runs[episode.run].promise;
   return [
