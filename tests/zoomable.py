@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from levels import Level, Picture, Sighting, View
+from levels import Frozen, Level, Picture, Sighting, Suite, View
 from tests.fakes import code_lock
 
 
@@ -48,3 +48,6 @@ def far_room(span=0.5, views=4, name="far"):
         locks=(lock.model_copy(update={"solution": solution}),),
         pointing=True,
     )
+
+
+FAR = Suite("far", 1, lambda draw, dials: far_room(name=draw.id), Frozen, test_size=2)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from agents.base import Agent
 from conformal import drift_test
+from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
 from escape_eval.calibration.families import identify, shared_rooms
 from escape_eval.calibration.rules import RuleSpec
 from escape_eval.calibration.schema import PAPER_AGENT, Calibration, RoomId, Setup
@@ -17,7 +18,13 @@ from levels.suite import load_suite
 
 
 def describe_setup(
-    agent_name: str, agent: Agent, source: Source, image_size: int, max_steps: int | None = None
+    agent_name: str,
+    agent: Agent,
+    source: Source,
+    image_size: int,
+    max_steps: int | None = None,
+    zoom: bool | None = None,
+    coordinates: Coordinates = DEFAULT_COORDINATES,
 ) -> Setup:
     if agent.model is None:
         raise UserError(f"the agent {agent_name} has no stop rule to calibrate")
@@ -32,6 +39,8 @@ def describe_setup(
         options=options,
         image_size=image_size,
         max_steps=max_steps,
+        zoom=zoom,
+        coordinates=coordinates,
         levels=_describe_levels(source),
     )
 

@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from agents.model_agent import ModelAgent
 from agents.trace import Assessment
-from escape_env.diagnosis import settled_at
+from escape_env.actions import LOOKING
+from escape_env.evidence import settled_at
 from escape_env.scoring import score_reply
 from escape_eval.calibration.families import (
     identify,
@@ -97,7 +98,12 @@ def calibrate(
         resources = resources or stack.enter_context(Resources())
         agent = build_agent(config, resources.backend, levels=levels)
         setup = describe_setup(
-            config.agent, agent, config.source, config.image_size, config.max_steps
+            config.agent,
+            agent,
+            config.source,
+            config.image_size,
+            config.max_steps,
+            **config.pointing,
         )
         question = levels[indices[0]].exit.question
         if for_a_rule and question and isinstance(agent, ModelAgent):
@@ -185,12 +191,14 @@ def record_room(episode: Episode) -> Room:
     if episode.task == "escape":
         return _record_whole_room(episode)
     locks = {lock.name: lock for lock in episode.locks}
-    assessed = [(step, step.trace.assessment) for step in episode.steps if step.trace.assessment]
+    assessed = [
+        (at, s.trace.assessment) for at, s in enumerate(episode.steps) if s.trace.assessment
+    ]
     steps = tuple(_record_step(assessment, locks[assessment.lock]) for _, assessment in assessed)
     solution = episode.locks[0].solution if len(locks) == 1 else None
     oracle_step = right_option = None
-    if solution and solution.evidence and steps:
-        settled = (settled_at(solution, step.seen) is not None for step, _ in assessed)
+    if solution and (solution.evidence or solution.sightings) and steps:
+        settled = (settled_at(solution, episode.looks_by(at)) is not None for at, _ in assessed)
         oracle_step = next((at for at, yes in enumerate(settled) if yes), len(steps))
     if solution and steps:
         options = steps[0].option_probabilities
@@ -219,7 +227,7 @@ def _record_whole_room(episode: Episode) -> Room:
             recorded = _record_step(assessment, locks[assessment.lock])
             steps.append(recorded.model_copy(update={"looks": looks}))
             looks = 0
-        looks += step.action.startswith("inspect ")
+        looks += step.action.partition(" ")[0] in LOOKING
     last_answers = {step.lock: step.correct for step in steps}
     right = bool(episode.strict) and all(last_answers.values())
     # A player that commits early could reach locks that a recording out of steps never saw.

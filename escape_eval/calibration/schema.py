@@ -7,7 +7,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, FiniteFloat, JsonValue, model_validator
 
 from agents.backends.base import ModelInfo
-from levels.frozen import Frozen
+from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
+from levels.frozen import Frozen, optional
 from levels.suite import Split
 
 COMBINED = "combined"
@@ -35,6 +36,8 @@ class Setup(Frozen):
     options: dict[str, JsonValue]
     image_size: int
     max_steps: int | None = None
+    zoom: bool | None = optional(None)
+    coordinates: Coordinates = optional(DEFAULT_COORDINATES)
     levels: str
     """A suite with its version and dials, or "files" for a user's own levels."""
 

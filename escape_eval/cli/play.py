@@ -30,6 +30,9 @@ def command(
     episodes: Annotated[int | None, flag("Play the first N levels. [default: all]", "N")] = None,
     player: Annotated[str | None, flag("A name to tell this person's run by.", "NAME")] = None,
     hints: Annotated[bool, flag("Offer hints. They are counted.", None, "--hints")] = False,
+    zoom: Annotated[
+        bool | None, flag("Offer zoom. [default: in scenes]", None, "--zoom/--no-zoom")
+    ] = None,
     image_size: Annotated[
         int | None, flag("The side of each view. [default: 512]", "PIXELS")
     ] = None,
@@ -55,7 +58,7 @@ def command(
         source=where.source(suites=["rooms"]),
         hints=hints,
         calibration=None,
-        **given(episodes=episodes, image_size=image_size, max_steps=max_steps),
+        **given(episodes=episodes, image_size=image_size, max_steps=max_steps, zoom=zoom),
     )
     out = (out or _usual_folder(config)).expanduser()
     with listen(port) as listener, Folder.opened(config, out) as folder:

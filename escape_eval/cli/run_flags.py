@@ -74,6 +74,12 @@ class EnvFlags:
     max_steps: Annotated[
         int | None, flag("The step limit. [default: set by the room's size]", "N")
     ] = None
+    zoom: Annotated[
+        bool | None, flag("Offer zoom and click. [default: in scenes]", None, "--zoom/--no-zoom")
+    ] = None
+    coordinates: Annotated[
+        str | None, flag("Of zoom and click: thousandths, pixels or unit.", "NAME")
+    ] = None
     seed: Annotated[int | None, flag("Fixes the agent's random choices. [default: 0]", "N")] = None
 
 

@@ -80,6 +80,7 @@ def _levels_name(run: Run) -> str:
 def _settings(run: Run) -> dict[str, Any]:
     config, rule = run.config, run.record.rule or {}
     found = config.model_dump(include={"seed", "image_size", "max_steps", "look_cost", "hints"})
+    found |= config.model_dump(include={"zoom", "coordinates"})
     found |= {"alpha": rule.get("alpha"), "rule": rule.get("kind"), "score": rule.get("score")}
     if config.model:
         found |= config.model.model_dump(include={"dtype", "max_images"})

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, JsonValue, NonNegativeInt, field_validator, model_validator
 
 from agents.backends import ModelSpec
 from escape_env.env import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE, EscapeRoomEnv
+from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
 from escape_eval.shots import playable
 from levels.errors import LevelError
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 from levels.picture import DEFAULT_SIZE
 from levels.schema import Level
 from levels.source import Source
@@ -55,6 +56,9 @@ class PlaySettings(Frozen):
     max_steps: int | None = Field(default=None, ge=1)
     look_cost: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     hints: bool = False
+    zoom: bool | None = optional(None)
+    """Whether zoom and click are on. With None each level decides."""
+    coordinates: Coordinates = optional(DEFAULT_COORDINATES)
     calibration: CalibrationSettings | None = Field(default_factory=CalibrationSettings)
     """Only for agents with a stop rule. With None they explore each room to the end."""
 
@@ -91,6 +95,10 @@ class RunConfig(PlaySettings):
         label = self.label or " ".join([self.agent, *settings])
         return f"{label} (given the true codes)" if self.guided else label
 
+    @property
+    def pointing(self) -> dict[str, Any]:
+        return {"zoom": self.zoom, "coordinates": self.coordinates}
+
     def open_levels(self) -> Sequence[Level]:
         """Any index can be opened in a suite: its size only says how many are played by default."""
         if self.source.suite is None:
@@ -120,4 +128,5 @@ class RunConfig(PlaySettings):
             max_steps=self.max_steps,
             look_cost=self.look_cost,
             hints=self.hints,
+            **self.pointing,
         )

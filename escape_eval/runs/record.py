@@ -25,7 +25,16 @@ _PACKAGES = (
     "torch",
     "transformers",
 )
-_PLAY_SETTINGS = {"agent", "seed", "image_size", "max_steps", "look_cost", "hints"}
+_PLAY_SETTINGS = {
+    "agent",
+    "seed",
+    "image_size",
+    "max_steps",
+    "look_cost",
+    "hints",
+    "zoom",
+    "coordinates",
+}
 
 
 class Guarantee(Frozen):

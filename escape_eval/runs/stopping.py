@@ -108,7 +108,12 @@ def _calibrated(plan: Plan, settings: CalibrationSettings, calibration: Calibrat
     if not indices:
         raise UserError("the calibration has set all of these levels aside; none is left to play")
     setup = describe_setup(
-        config.agent, plan.agent, config.source, config.image_size, config.max_steps
+        config.agent,
+        plan.agent,
+        config.source,
+        config.image_size,
+        config.max_steps,
+        **config.pointing,
     )
     played = (levels[index] for index in indices)
     caveats = check_use(calibration, setup, spec, played, settings.allow_shift)

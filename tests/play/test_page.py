@@ -176,3 +176,31 @@ def test_each_kind_of_question_has_its_control_and_text_stays_text(page, tmp_pat
         expect(page.get_by_role("heading", name="You gave up")).to_be_focused()
     outcomes = [episode.outcome for episode in logged(tmp_path / "run")]
     assert outcomes == ["correct", "correct", "wrong", "abstained"]
+
+
+def test_a_person_zooms_by_dragging_and_clicks_places_on_any_wall(page, tmp_path):
+    with served(Source(suite="tests.zoomable:FAR"), tmp_path, episodes=1) as url:
+        page.goto(url)
+        click(page, "Start")
+        frame = page.locator("#frame").bounding_box()
+        for share, then in ((0.2, page.mouse.down), (0.6, page.mouse.up)):
+            page.mouse.move(
+                frame["x"] + share * frame["width"], frame["y"] + share * frame["height"]
+            )
+            then()
+        expect(page.locator("#caption")).to_contain_text("zoomed")
+        click(page, "Back to the room")
+        press(page, "9")
+        expect(page.locator("#caption")).to_contain_text("zoomed")
+        click(page.locator("#scenes"), re.compile("scene4"))
+        click(page.locator("#spots"), re.compile("scene3"))
+        press(page, "/", *"2536", "Enter")
+        click(page, "Finish")
+    dragged, *rest = (step.action for step in logged(tmp_path)[0].steps)
+    assert [float(at) for at in dragged.split()[1:]] == pytest.approx([200, 200, 600, 600], abs=3)
+    assert rest[:4] == [
+        "inspect scene1",
+        "zoom 500 500 1000 1000",
+        "inspect scene4",
+        "inspect scene3",
+    ]
