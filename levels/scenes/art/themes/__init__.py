@@ -1,0 +1,3 @@
+"""The built-in themes, one to a module."""
+
+__all__: list[str] = []
