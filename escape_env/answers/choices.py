@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from escape_env.answers import cues
 from escape_env.answers.cues import Candidate
-from escape_env.answers.text import UNSPACED, plain
+from escape_env.answers.text import GLUED, plain
 from escape_env.answers.words import ORDINALS
 from levels.question import LETTERS, Question
 
@@ -13,10 +13,13 @@ OPTION_LINE = re.compile(r"(?:^|(?<=\s))\(?([A-Z])[.):] ((?:(?! \(?[A-Z][.):] )[
 # After these words "A" is an option. Before any other word it may be the article.
 _NOT_A_NOUN = re.compile(
     r" (?:is|was|has|and|or|nor|because|since|as|fits|matches|shows|completes|continues|would|does"
-    r"|seems|looks|should|must|with|but|follows|contains|adds|keeps)\b"
+    r"|seems|looks|should|must|with|but|follows|contains|adds|keeps|appears|comes|corresponds"
+    r"|(?:best|better) (?:fit|match|continue|complete)e?s|(?:more|most) \w{3,12}ly \w{3,12}s)\b"
 )
-_LETTER = rf"[^\W{UNSPACED}]"
+_LETTER = rf"[^\W{GLUED}]"
 _CALLED_OPTION = re.compile(r"(?:option|choice|letter) ?\Z|[(\[]\Z", re.I)
+# The article has a capital only at the start of a sentence.
+_MID_SENTENCE = re.compile(r"(?:[a-z]{2}|\b(?:Figure|Point|Box|Image|Picture|Panel|So),?) \Z")
 _NOT_AN_OPTION = re.compile(r"(?:scene|step|view|row|column) ?\Z", re.I)
 _TRUTH = re.compile(
     r"\b(?:(?P<negated>(?:not|cannot|\w{2,6}n't|never) (?:(?:entirely|quite|be|actually) )?)?"
@@ -46,8 +49,11 @@ def find_options(text: str, question: Question) -> Iterator[Candidate]:
     for found in re.finditer(pattern, text, re.I):
         lead = cues.before(text, found.start())
         if found[0].lower() in names and not _NOT_AN_OPTION.search(lead):
-            label = names[found[0].lower()]
-            weak = _may_be_prose(found, label) and not _CALLED_OPTION.search(lead)
+            # Where an option's text is "(c)", the reply's "(C)" is still the label.
+            bare = found[0].strip("()[]")
+            label = bare if bare in labels else names[found[0].lower()]
+            called = _CALLED_OPTION.search(lead) or (bare == "A" and _MID_SENTENCE.search(lead))
+            weak = _may_be_prose(found, label) and not called
             yield Candidate(label, *found.span(), weak=weak)
 
 
@@ -66,7 +72,7 @@ def _may_be_prose(found: re.Match[str], label: str) -> bool:
     return word.islower() and word != label
 
 
-def find_truth(text: str, question: Question) -> Iterator[Candidate]:
+def find_truth(text: str) -> Iterator[Candidate]:
     for found in _TRUTH.finditer(text):
         word = (found["word"] or found["reply"]).lower()
         holds = (word in ("true", "correct", "accurate", "yes")) != bool(found["negated"])

@@ -1,12 +1,12 @@
 """Finding passwords and sequences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from escape_env.answers import cues
 from escape_env.answers.cues import Candidate
-from escape_env.answers.text import UNSPACED, blank, plain
+from escape_env.answers.text import GLUED, blank, plain
 from escape_env.answers.words import NO_ANSWER, NUMBERS, ORDINALS, ORDINARY
 from levels.question import DIGITS, LETTERS, Question
 
@@ -15,8 +15,8 @@ Run = list[re.Match[str]]
 _LONGEST = 64
 _SPELLED = {word: str(digit) for digit, word in enumerate(NUMBERS[:10])}
 _LINKS = ("and", "then", "followed", "by", "finally")
-_TOKEN = re.compile(rf"[{UNSPACED}]++|[^\W_{UNSPACED}]++(?:'[a-z]{{1,2}}\b)?")
-_IDEOGRAPH = re.compile(rf"[{UNSPACED}]")
+_TOKEN = re.compile(rf"[{GLUED}]++|[^\W_{GLUED}]++(?:'[a-z]{{1,2}}\b)?")
+_IDEOGRAPH = re.compile(rf"[{GLUED}]")
 _GAP = re.compile(
     r"""["')\]]? *+(?:-{0,2}>|=>|[-,;.:/|<→⇒➔➜·])?\s*+(?:[-•] )? *+"""
     r"""(?:(?:and|then|followed by|finally),? ){0,2} *+["'(\[]?"""
@@ -40,6 +40,8 @@ _PLACE = re.compile(
     re.I,
 )
 _LABEL = re.compile(r"\b[a-z]{3,10} (?=[A-Z]\b)", re.I)
+_CALLED_ANSWER = re.compile(r"""["']? is the (?:answer|code|password|(?:hidden |secret )?word)\b""")
+_SPELLS = re.compile(r"\b(?:spells?|spelling)(?: out)?(?: the word)?:? \Z")
 _TEMPLATE = re.compile(r"X{4,}|N{4,}|BOXED|ANS")
 _PHRASE = re.compile(r"""[^\s.!?:="'<>{}()\[\]](?:->|[^\n.!?:="<{}()\[\]])*+""")
 
@@ -50,12 +52,15 @@ def canonical_code(answer: str) -> str:
     return re.sub(r"[\W_]", "", text) or re.sub(r"[\s,]", "", text) or answer
 
 
-def find_codes(text: str, question: Question) -> list[Candidate]:
+def find_codes(text: str, question: Question, stressed: Callable[[int], bool]) -> list[Candidate]:
+    """`stressed` tells whether bold type or the like starts at a place in the text."""
     text = _codes_only(blank(text, _NUMBER_ASIDE, " ") if question.alphabet.isalpha() else text)
     found = [] if question.alphabet.isalnum() else list(_phrases(text, question))
     taken = {place for phrase in found for place in range(phrase.start, phrase.end)}
     for run in _runs(text, question):
         candidate = None if run[0].start() in taken else _candidate(run, question)
+        if candidate and candidate.weak and _is_worked_out(text, candidate, stressed):
+            candidate = replace(candidate, weak=False)
         if candidate and (not candidate.weak or _word_counts(text, candidate, found)):
             found.append(candidate)
     if any(candidate.fits and not candidate.value.isalpha() for candidate in found):
@@ -79,9 +84,28 @@ def _codes_only(text: str) -> str:
     return _NOT_A_CODE.sub(lambda found: "~" * len(found[0]), text)
 
 
+def _is_worked_out(text: str, word: Candidate, stressed: Callable[[int], bool]) -> bool:
+    """A word that a sentence arrives at and sets off, as in "we get Mars" or 'it spells "mars"'."""
+    written, quoted = text[word.start : word.end], text[word.start - 1 : word.start] in ('"', "'")
+    if written.lower() in ORDINARY or written.lower() in _SPELLED or _IDEOGRAPH.match(written):
+        return False
+    marked, lead = quoted or stressed(word.start), cues.before(text, word.start)
+    if _CALLED_ANSWER.match(text, word.end):
+        return marked or written.istitle()
+    if not (cues.is_derived(text, word.start) and cues.ends_clause(text, word.end)):
+        return False
+    # "The picture is **dark**" stresses a word too.
+    plainly = re.search(r"(?:\bis|\bbe|'s) \Z", lead)
+    return written.istitle() or (marked and not plainly) or bool(_SPELLS.search(lead))
+
+
 def _word_counts(text: str, word: Candidate, earlier: list[Candidate]) -> bool:
     """An ordinary word is a code only if it is called one, or is the whole reply."""
-    if earlier and earlier[-1].weak and cues.joined_by_or(text, earlier[-1].end, word.start):
+    if (
+        earlier
+        and earlier[-1].value.isalpha()
+        and cues.joined_by_or(text, earlier[-1].end, word.start)
+    ):
         return True
     named = cues.ends_clause(text, word.end) and cues.is_named(text, word.start)
     return named or _is_alone(text, word.start, word.end)
@@ -179,7 +203,7 @@ def _candidate(run: Run, question: Question) -> Candidate | None:
 def _phrases(text: str, question: Question) -> Iterator[Candidate]:
     """Answers of several words or of symbols ("red, green, blue"), where no keypad is known."""
     for found in _PHRASE.finditer(text):
-        stated = re.match(r".{0,60}?\b(?:is|be) '?", found[0])
+        stated = re.match(r".{0,60}?\b(?:is|be|(get|gives|spells?)) '?", found[0])
         start = found.start() + (stated.end() if stated else 0)
         phrase = text[start : found.end()].rstrip(" ',")
         if not phrase or len(phrase) > 2 * _LONGEST or "~" in phrase:
@@ -193,5 +217,7 @@ def _phrases(text: str, question: Question) -> Iterator[Candidate]:
         elif phrase.isascii() and not set(phrase) <= set(question.alphabet):
             continue
         end, value = start + len(phrase), canonical_code("".join(words) or phrase)
-        if len(value) <= _LONGEST and (_is_alone(text, start, end) or cues.is_named(text, start)):
+        derived = stated and stated[1] and phrase.istitle()
+        put_forward = derived or _is_alone(text, start, end) or cues.is_named(text, start)
+        if len(value) <= _LONGEST and put_forward:
             yield Candidate(value, start, end)

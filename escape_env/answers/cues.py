@@ -16,12 +16,13 @@ _FILLER = (
     r"|indeed|simply|just|now|still|as follows|the|option|choice|letter|figure|panel|word|number"
     r"|code|order|sequence|digits|letters)\b[ ,:]{0,3}){0,4}"
 )
-_IS = r"(?:\b(?:is|are|was|be|reads|becomes)\b|'s\b|[:=是为]|\s-\s|\n)[ :=]{0,3}"
+_IS = r"(?:\b(?:is|are|was|be|reads|becomes)\b|'s\b|[:=是为為は은는]|\s-\s|\n)[ :=}]{0,3}"
 _ABOUT = r"(?: (?:to|for|of|from|on|in|that|shown|written|here)\b[^.,:;!?\n]{0,40}?)?"
 _SURELY = r" ?(?:(?:must|should|would|will|has to|seems to|appears to|then|therefore) )?"
 _NOUN = (
-    r"\b(?:pass ?)?(?:code|password|pin|combination|order|sequence|arrangement|solution|result"
-    r"|word|choice|guess|statement|sentence|claim|verdict|密码|(?:correct|right|best) \w{3,8})"
+    r"(?:密码|正确的?选项|비밀번호|\b(?:pass ?)?(?:code|password|pin|combination|order|sequence"
+    r"|arrangement|solution|result|word|choice|guess|statement|sentence|claim|verdict"
+    r"|(?:correct|right|best) \w{3,8}(?: letter| label)?))"
 )
 
 
@@ -34,23 +35,33 @@ def _after(pattern: str) -> re.Pattern[str]:
 
 
 _TAGGED = _before(
-    r"<ans(?:wer)?>|\\boxed\{|[\"']answer[\"'] ?:"
+    r"<ans(?:wer)?>|\\(?:boxed|fbox)\{|[\"']answer[\"'] ?:"
     rf"|\bfinal[ _](?:answer|code|order|choice)[\"']?{_ABOUT}{_SURELY}(?:{_IS})?"
 )
-_ANSWERED = _before(rf"(?:\banswer|\bans|答案){_ABOUT}{_SURELY}{_IS}|\A\s*answer ")
+_ANSWERED = _before(
+    rf"(?:\banswer(?: option| choice| letter)?|\bans|答案|答え|正解|답){_ABOUT}{_SURELY}{_IS}"
+    r"|\b(?:respuesta|resposta|risposta|reponse|antwort|ответ)(?: corre\w{2,3})?"
+    r"(?: es| est| e| ist| lautet| ?:| -):?|\A\s*answer "
+)
 _NAMED = _before(rf"{_NOUN}[\"']?{_ABOUT}{_SURELY}{_IS}")
 _STATED = _before(
     r"\b(?:opens? with|enter|type|input|choose|chose|pick|select|go with|going with|say|answer"
-    r"|meant?)\b:?"
+    r"|meant?)\b:?|(?:故|应该?|所以|因此|答案|我)选择?(?:选项)?"
 )
 _STATED_AFTER = _after(
     r"(?:is|must be|would be|seems to be) (?:the |my )?(?:only )?(?:final |most likely )?"
     r"(?:correct|right\b(?! of)|best|answer|code|password|choice)|fits\b|completes\b|opens\b"
+    r"|(?:is|seems) (?:much |far )?more likely than|是?(?:对的|正确)"
 )
 _CONCLUDED = _before(
-    r"\b(?:so|therefore|thus|hence|giving|gives|get|yields|yielding|becomes|makes|making|spells"
+    r"\b(?:so|therefore|thus|hence|giving|gives|get|yields|yielding|becomes|makes|making"
+    r"|spell(?:s|ing)?(?: out)?|forms?|forming|reveals|produces|obtain|decodes to"
     r"|leaves|leaving|actually|correction|sorry|wait)\b(?: us)?[,:]?"
     r"|\b(?:it|that|this)(?:'s| is| must be| should be| has to be)|=|[-=]>|→|\bbut"
+)
+_DERIVED = _before(
+    r"\b(?:get|obtain|gives?|giving|yields?|yielding|spell(?:s|ing)?(?: out)?|forms?|forming"
+    r"|reveals?|produces?|becomes?|makes?|decodes? to|reads?|enter|type|is|be)\b(?: us)?:?|'s|=|>|→"
 )
 _ENDS_CLAUSE = _after(r"[.!,;:\n<]|\Z|-\s|because\b|since\b|as\b|instead\b")
 _STARTS_LINE = re.compile(rf"(?:\A|\n){OPEN}(?:(?:option|choice) ?{OPEN})?\Z", re.I)
@@ -61,6 +72,7 @@ _NEGATED = _before(
     r"|with|at|fit|open)\b){0,4}(?: an?\b)?"
     r"|\b(?:neither|nor|except|unlike|rather than|instead of|(?:rul(?:e|es|ed|ing)) out"
     r"|(?:eliminat|exclud|reject|discard|ignor)(?:e|es|s|ed|ing)?)\b(?: (?:in|on)\b)?:?"
+    r"|不是|不选|排除"
 )
 _SET_ASIDE = _before(
     r"\b(?:e\.g\.|for (?:example|instance)|such as|something like|example|format|tried|whether|if)"
@@ -76,7 +88,7 @@ _DISMISSED = _after(
     r"|(?:ha(?:s|ve)|holds?|shows?|contains?) (?:no clue|nothing)|\((?:stamped )?void\b"
     r"|(?:is|are|was|does|do|did|can|ca|wo|would)(?: ?not|n't) (?:be )?(?:the )?"
     r"(?:it\b|correct|right|answer|code|fit|work|match|open|relevant|needed|(?:a )?clue)"
-    r"|fail(?:s|ed)\b)"
+    r"|fail(?:s|ed)\b|[都也是]{0,2}(?:不对|不正确|错误|错的))"
     r"|\? {0,2}no\b"
 )
 _OR = re.compile(
@@ -149,6 +161,11 @@ def is_named(text: str, start: int) -> bool:
     return any(cue.search(lead) for cue in (_NAMED, _ANSWERED, _TAGGED))
 
 
+def is_derived(text: str, start: int) -> bool:
+    """Whether what follows comes out of some working, as in "we get"."""
+    return bool(_DERIVED.search(before(text, start)))
+
+
 def rank(text: str, span: Span) -> Rank:
     lead, closed = before(text, span[0]), ends_clause(text, span[1])
     if _TAGGED.search(lead):
@@ -181,10 +198,25 @@ def last_end(pattern: re.Pattern[str], text: str) -> int:
     return max((found.end() for found in pattern.finditer(text)), default=0)
 
 
+def standing(text: str, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """In order, those that were not taken back."""
+    start = last_end(RETRACTION, text)
+    return sorted((c for c in candidates if c.start >= start), key=lambda c: c.start)
+
+
+def refuses(text: str, found: list[Candidate], start: int = 0) -> bool:
+    """An option's own words, such as "Cannot be determined", are no refusal."""
+    inside = {place for c in found for place in range(c.start, c.end)}
+    return any(refusal.end() - 1 not in inside for refusal in REFUSAL.finditer(text, start))
+
+
 def choose(text: str, candidates: Iterable[Candidate]) -> Candidate | None:
     """The one candidate that a reply stands by, if there is one."""
-    standing = last_end(RETRACTION, text)
-    found = sorted((c for c in candidates if c.start >= standing), key=lambda c: c.start)
+    return strongest(text, standing(text, candidates))[1]
+
+
+def strongest(text: str, found: list[Candidate]) -> tuple[Rank, Candidate | None, int]:
+    """The firmest cue, the one candidate that has it (if it is one), and its last place."""
     ranked = [entry for group in _lists(text, found) if (entry := _weigh(text, group))]
     if any(group[0].fits for _, group in ranked):
         ranked = [(how, group) for how, group in ranked if group[0].fits or how == Rank.TAGGED]
@@ -192,14 +224,14 @@ def choose(text: str, candidates: Iterable[Candidate]) -> Candidate | None:
     if any(how >= Rank.STATED and group[0].start >= rethought for how, group in ranked):
         ranked = [(how, group) for how, group in ranked if group[0].start >= rethought]
     if not ranked:
-        return None
+        return Rank.MENTIONED, None, 0
     best = max(how for how, _ in ranked)
     top = [group for how, group in ranked if how == best]
     if best >= Rank.STATED:
         top = top[-1:]
-    elif REFUSAL.search(text):
-        return None
-    return top[0][0] if len({c.value for group in top for c in group}) == 1 else None
+    agreed = len({c.value for group in top for c in group}) == 1
+    stands = agreed and (best >= Rank.STATED or not refuses(text, found))
+    return best, top[0][0] if stands else None, top[-1][0].start
 
 
 def _lists(text: str, found: list[Candidate]) -> list[list[Candidate]]:

@@ -15,6 +15,8 @@ Span = tuple[int, int]
 
 # Scripts that put no spaces between words, for use in a character class.
 UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+# Korean has spaces, but glues its endings to a letter or a number.
+GLUED = rf"{UNSPACED}\uac00-\ud7a3"
 
 _GONE = "\0"
 _LOOK_ALIKES = str.maketrans("‘’“”«»「」‐‑–—−、。\r\t", '\'\'""""""-----,.  ')
@@ -25,7 +27,13 @@ _MARKUP = re.compile(
     re.M,
 )
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,80}~~")
-_LATEX_ARROW = re.compile(r"\\(?:to|[rR]ightarrow)\b")
+# Each with the plain spelling, which is never the longer.
+_RESPELT = (
+    (re.compile(r"\\(?:to|[rR]ightarrow)\b"), ">"),
+    (re.compile(r"(?<=\d)\{[,.]\}(?=\d)"), ","),
+    (re.compile(r"<\|begin_of_box\|>"), "<ans>"),
+    (re.compile(r"<\|end_of_box\|>"), "</ans>"),
+)
 
 
 @dataclass(frozen=True)
@@ -54,18 +62,17 @@ def plain(reply: str) -> Plain:
     if not text.isascii():
         text = text.translate({ord(char): _fold(char) for char in set(text)})
     text = _without_thoughts(text.translate(_LOOK_ALIKES))
-    text = _LATEX_ARROW.sub(lambda found: ">".ljust(len(found[0]), _GONE), text)
-    for pattern in (_STRUCK_OUT, _MARKUP):
-        text = pattern.sub(lambda found: _GONE * len(found[0]), text)
+    for pattern, spelling in (*_RESPELT, (_STRUCK_OUT, ""), (_MARKUP, "")):
+        text = blank(text, pattern, spelling, _GONE)
     if _GONE not in text:
         return Plain(text, range(len(text)))
     offsets = [place for place, char in enumerate(text) if char != _GONE]
     return Plain(text.replace(_GONE, ""), offsets)
 
 
-def blank(text: str, pattern: re.Pattern[str], mark: str = "\n") -> str:
+def blank(text: str, pattern: re.Pattern[str], mark: str = "\n", fill: str = " ") -> str:
     """Hide what a pattern matches, and keep every other character in its place."""
-    return pattern.sub(lambda found: mark.ljust(len(found[0])), text)
+    return pattern.sub(lambda found: mark.ljust(len(found[0]), fill), text)
 
 
 def _fold(char: str) -> str:

@@ -11,6 +11,12 @@ NUMBERS = _words(
 )
 ORDINALS = _words("first second third fourth fifth sixth seventh eighth ninth tenth")
 
+# The stems that "-er" and "-est" are added to.
+GRADED = _words(
+    """bigg bright clos dark deep earli farth fast few furth great heavi high larg lat light long
+    low narrow near new old short slow small strong tall thick thinn weak wid young"""
+)
+
 # Words that are never an answer or the name of a thing.
 ORDINARY = frozenset(
     _words(
