@@ -1,44 +1,6 @@
 """Model back ends, prompts and agents."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from levels.lazy import on_first_use
-
-__all__ = [
-    "Agent",
-    "Assessment",
-    "Backend",
-    "Budget",
-    "BudgetSpent",
-    "Call",
-    "ContextOverflow",
-    "Decoding",
-    "FatalModelError",
-    "ImagePart",
-    "ModelAgent",
-    "ModelError",
-    "ModelInfo",
-    "ModelOptions",
-    "ModelSpec",
-    "Reply",
-    "Rule",
-    "ScoreRule",
-    "Shots",
-    "Token",
-    "ToolCall",
-    "Trace",
-    "Turn",
-    "Unsupported",
-    "Verdict",
-    "agent_names",
-    "load_backend",
-    "make_agent",
-    "register_agent",
-    "register_backend",
-    "register_order",
-]
-
-if TYPE_CHECKING:
-    from agents._public import *
-else:
-    __getattr__, __dir__ = on_first_use(__name__, __all__)
+# The public names stand in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

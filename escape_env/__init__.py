@@ -1,30 +1,9 @@
 """The gymnasium environment. Importing this package registers `EscapeRoom-v0`."""
 
-from typing import TYPE_CHECKING
-
 import gymnasium
+import lazy_loader
 
-from levels.lazy import on_first_use
-
-__all__ = [
-    "Attempt",
-    "DeadEnd",
-    "DiscreteActions",
-    "EscapeRoomEnv",
-    "Mark",
-    "Plan",
-    "Reading",
-    "diagnose",
-    "lock_question",
-    "overall_score",
-    "plan",
-    "read_answer",
-    "score_reply",
-]
-
-if TYPE_CHECKING:
-    from escape_env._public import *
-else:
-    __getattr__, __dir__ = on_first_use(__name__, __all__)
+# The public names stand in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 gymnasium.register("EscapeRoom-v0", entry_point="escape_env.env:EscapeRoomEnv")

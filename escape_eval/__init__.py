@@ -1,20 +1,6 @@
 """Runs, logs, statistics, reports and the `escape` command."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from levels.lazy import on_first_use
-
-__all__ = [
-    "Episode",
-    "RoomFigures",
-    "RoomResult",
-    "Step",
-    "play_episode",
-    "room_figures",
-    "room_result",
-]
-
-if TYPE_CHECKING:
-    from escape_eval._public import *
-else:
-    __getattr__, __dir__ = on_first_use(__name__, __all__)
+# The public names stand in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,36 +1,6 @@
 """What a level is: the schema, generators, art, suites and loaders."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from levels.lazy import on_first_use
-
-__all__ = [
-    "Change",
-    "Draw",
-    "Fact",
-    "Frozen",
-    "Item",
-    "KeyStep",
-    "Level",
-    "LevelError",
-    "Lock",
-    "Picture",
-    "Question",
-    "Shortcut",
-    "Sighting",
-    "Solution",
-    "Source",
-    "Suite",
-    "UserError",
-    "View",
-    "load_levels",
-    "load_suite",
-    "register_suite",
-    "render",
-    "suite_names",
-]
-
-if TYPE_CHECKING:
-    from levels._public import *
-else:
-    __getattr__, __dir__ = on_first_use(__name__, __all__)
+# The public names stand in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

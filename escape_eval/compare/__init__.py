@@ -1,12 +1,6 @@
 """Compare runs: intervals, paired tests, and tables in five formats."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from levels.lazy import on_first_use
-
-__all__ = ["Comparison", "compare", "render"]  # noqa: F405
-
-if TYPE_CHECKING:
-    from escape_eval.compare._public import *  # noqa: F403
-else:
-    __getattr__, __dir__ = on_first_use(__name__, __all__)
+# The public names stand in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
