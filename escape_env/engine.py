@@ -57,7 +57,7 @@ class State:
         return tuple(dict.fromkeys(name for name, _ in self.sights))
 
 
-class Result(NamedTuple):
+class Transition(NamedTuple):
     state: State
     message: str
     attempt: Attempt | None = None
@@ -68,7 +68,7 @@ def start(level: Level) -> State:
     return State(view=main, sights=((main, 0),), looks=(Look(main),))
 
 
-def apply(level: Level, state: State, action: Action, extent: int = DEFAULT_EXTENT) -> Result:
+def apply(level: Level, state: State, action: Action, extent: int = DEFAULT_EXTENT) -> Transition:
     """Carry out an action, or raise `Refused`. Coordinates run from 0 to `extent`."""
     if action.verb in _POINTING:
         result = _POINTING[action.verb](level, state, action, extent)
@@ -197,28 +197,28 @@ def _gain(state: State, item: Item) -> State:
     )
 
 
-def _open(level: Level, state: State, lock: Lock, attempt: Attempt) -> Result:
+def _open(level: Level, state: State, lock: Lock, attempt: Attempt) -> Transition:
     outcome: Outcome | None = "correct" if lock is level.exit else None
     state = replace(state, events=state.events | {lock.name}, outcome=outcome)
-    return Result(state, f"The {lock.name} opens.", attempt)
+    return Transition(state, f"The {lock.name} opens.", attempt)
 
 
-def _inspect(level: Level, state: State, action: Action) -> Result:
+def _inspect(level: Level, state: State, action: Action) -> Transition:
     view = _find(action.thing, open_views(level, state), "a scene that you can inspect")
-    return Result(
+    return Transition(
         replace(state, view=view.name, window=WHOLE, depth=0), f"You inspect {view.name}."
     )
 
 
-def _zoom(level: Level, state: State, action: Action, extent: int) -> Result:
+def _zoom(level: Level, state: State, action: Action, extent: int) -> Transition:
     window = zoomed_window(state.window, action, extent)
     if state.depth >= MAX_DEPTH:
         raise Refused(f"Zooms go {MAX_DEPTH} deep. To zoom out: inspect {state.view}.")
     state = replace(state, window=window, depth=state.depth + 1)
-    return Result(state, f"You zoom in on {state.view}.")
+    return Transition(state, f"You zoom in on {state.view}.")
 
 
-def _click(level: Level, state: State, action: Action, extent: int) -> Result:
+def _click(level: Level, state: State, action: Action, extent: int) -> Transition:
     x, y = clicked_point(state.window, action, extent)
     picture, places = (
         level.view(state.view).picture_after(state.events),
@@ -233,7 +233,7 @@ def _click(level: Level, state: State, action: Action, extent: int) -> Result:
     return _inspect(level, state, Action("inspect", name))
 
 
-def _answer(level: Level, state: State, action: Action) -> Result:
+def _answer(level: Level, state: State, action: Action) -> Transition:
     locks = [lock for lock in known_locks(level, state) if lock.question]
     locks = [lock for lock in locks if lock.view == state.view] or locks
     if len(locks) != 1:
@@ -241,7 +241,7 @@ def _answer(level: Level, state: State, action: Action) -> Result:
     return _enter(level, state, Action("enter", action.thing, locks[0].name))
 
 
-def _enter(level: Level, state: State, action: Action) -> Result:
+def _enter(level: Level, state: State, action: Action) -> Transition:
     lock = _lock(level, state, action.target)
     if not (lock.question and lock.solution):
         raise Refused(f"The {lock.name} takes an item, not a code.")
@@ -261,33 +261,33 @@ def _enter(level: Level, state: State, action: Action) -> Result:
     if not left:
         state = replace(state, outcome="unparsed" if mark.parsed is None else "wrong")
     cause = "No answer could be read from that." if mark.parsed is None else "That is not right."
-    return Result(state, f"{cause} Attempts left at the {lock.name}: {left}.", attempt)
+    return Transition(state, f"{cause} Attempts left at the {lock.name}: {left}.", attempt)
 
 
-def _take(level: Level, state: State, action: Action) -> Result:
+def _take(level: Level, state: State, action: Action) -> Transition:
     item = _find(action.thing, items_in_view(level, state), "an item in this view")
-    return Result(_gain(state, item), f"You take the {item.name}.")
+    return Transition(_gain(state, item), f"You take the {item.name}.")
 
 
-def _use(level: Level, state: State, action: Action) -> Result:
+def _use(level: Level, state: State, action: Action) -> Transition:
     item, lock = _held(level, state, action.thing), _lock(level, state, action.target)
     fits = int(lock.item == item.name)
     attempt = _attempt(
         state, lock=lock.name, reply=item.name, parsed=item.name, score=fits, strict=fits
     )
     if not fits:
-        return Result(state, f"The {item.name} does nothing to the {lock.name}.", attempt)
+        return Transition(state, f"The {item.name} does nothing to the {lock.name}.", attempt)
     return _open(level, _use_up(level, state, lock.name, item.name), lock, attempt)
 
 
-def _combine(level: Level, state: State, action: Action) -> Result:
+def _combine(level: Level, state: State, action: Action) -> Transition:
     first, second = (_held(level, state, name).name for name in (action.thing, action.target))
     for item in level.items:
         ready = item.name not in state.events and state.events.issuperset(item.needs)
         if ready and item.parts in ((first, second), (second, first)):
             state = _gain(_use_up(level, state, item.name, first, second), item)
-            return Result(state, f"{MADE} the {item.name}.")
-    return Result(state, f"The {first} and the {second} do not go together.")
+            return Transition(state, f"{MADE} the {item.name}.")
+    return Transition(state, f"The {first} and the {second} do not go together.")
 
 
 def _use_up(level: Level, state: State, event: str, *names: str) -> State:
@@ -300,18 +300,18 @@ def _use_up(level: Level, state: State, event: str, *names: str) -> State:
     return _without(state, *(name for name in names if name not in wanted))
 
 
-def _hint(level: Level, state: State, action: Action) -> Result:
+def _hint(level: Level, state: State, action: Action) -> Transition:
     locks = [_lock(level, state, action.thing)] if action.thing else known_locks(level, state)
     for lock in locks:
         given = state.hints.count(lock.name)
         if given < len(lock.hints):
             state = replace(state, hints=(*state.hints, lock.name))
-            return Result(state, f"Hint for the {lock.name}: {lock.hints[given]}")
+            return Transition(state, f"Hint for the {lock.name}: {lock.hints[given]}")
     raise Refused("There is no further hint.")
 
 
-def _abstain(level: Level, state: State, action: Action) -> Result:
-    return Result(replace(state, outcome="abstained"), "You give no answer.")
+def _abstain(level: Level, state: State, action: Action) -> Transition:
+    return Transition(replace(state, outcome="abstained"), "You give no answer.")
 
 
 _POINTING = {"zoom": _zoom, "click": _click}

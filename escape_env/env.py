@@ -14,7 +14,7 @@ from PIL import Image
 
 from escape_env import engine
 from escape_env.actions import LOOKING, Refused, parse_action
-from escape_env.engine import Attempt, Result
+from escape_env.engine import Attempt, Transition
 from escape_env.observe import describe_state, describe_window, narrate
 from escape_env.pointing import DEFAULT_COORDINATES, Coordinates, extent_of
 from escape_env.spaces import UnicodeText
@@ -119,7 +119,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         try:
             result = self._carry_out(action)
         except Refused as refusal:
-            refused, result = True, Result(self.state, f"Invalid action. {refusal}")
+            refused, result = True, Transition(self.state, f"Invalid action. {refusal}")
         self.state = result.state
         self._steps_left -= 1
         if result.attempt:
@@ -171,7 +171,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
             raise LevelError(f"level must be an index from 0 to {count - 1}, not {chosen!r}")
         return operator.index(chosen)
 
-    def _carry_out(self, text: str) -> Result:
+    def _carry_out(self, text: str) -> Transition:
         if isinstance(text, str) and len(text) > MAX_ACTION:
             raise Refused(f"An action has at most {MAX_ACTION:,} characters.")
         action = parse_action(text, self.can_point(self.level))

@@ -7,15 +7,15 @@ from escape_env.diagnosis import Diagnosis
 from escape_env.engine import Outcome
 from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.scores import INTERVALS
-from escape_eval.compare.sheets import RUN_COLUMNS, Sheet, estimate
+from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet, estimate
 from escape_eval.compare.table import Column, Row, Table
 
 
-def has_stop_rule(sheet: Sheet) -> bool:
+def has_stop_rule(sheet: RunSheet) -> bool:
     return sheet.summary.guarantee is not None or sheet.summary.wrong_commit_rate is not None
 
 
-def promise_of(sheet: Sheet) -> str:
+def promise_of(sheet: RunSheet) -> str:
     """In full, or why there is none."""
     promise = sheet.summary.guarantee
     if promise and promise.holds:
@@ -23,7 +23,7 @@ def promise_of(sheet: Sheet) -> str:
     return f"not guaranteed: {'; '.join(promise.caveats) if promise else 'it has no calibration'}"
 
 
-def stop_table(sheets: Sequence[Sheet]) -> Table:
+def stop_table(sheets: Sequence[RunSheet]) -> Table:
     """The bound never appears without the errors that it does not cover."""
     rows: list[Row] = []
     for sheet in filter(has_stop_rule, sheets):
@@ -61,7 +61,7 @@ def stop_table(sheets: Sequence[Sheet]) -> Table:
     return Table("stop", "Stop rules", columns, rows, note)
 
 
-def outcomes_table(sheets: Sequence[Sheet]) -> Table:
+def outcomes_table(sheets: Sequence[RunSheet]) -> Table:
     names = get_args(Outcome)
     rows = [
         sheet.row()
@@ -74,7 +74,7 @@ def outcomes_table(sheets: Sequence[Sheet]) -> Table:
     return Table("outcomes", "Outcomes", columns, rows, note)
 
 
-def diagnoses_table(sheets: Sequence[Sheet]) -> Table:
+def diagnoses_table(sheets: Sequence[RunSheet]) -> Table:
     names = get_args(Diagnosis)
     rows = [
         sheet.row()
@@ -88,7 +88,7 @@ def diagnoses_table(sheets: Sequence[Sheet]) -> Table:
     return Table("diagnoses", "Diagnoses (%)", [*RUN_COLUMNS, *columns], rows, note)
 
 
-def variants_table(sheets: Sequence[Sheet]) -> Table:
+def variants_table(sheets: Sequence[RunSheet]) -> Table:
     rows = []
     for sheet in sheets:
         if (found := sheet.summary.consistency) is None:

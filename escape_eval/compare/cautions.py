@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, permutations
 
 from escape_eval.compare.behaviour import promise_of
-from escape_eval.compare.sheets import Sheet
+from escape_eval.compare.sheets import RunSheet
 
 # Gaps between unparsed rates: one that always matters, and the least that can.
 _WIDE_GAP, _LEAST_GAP = 0.05, 0.01
 
 
-def cautions(sheets: Sequence[Sheet]) -> list[str]:
+def cautions(sheets: Sequence[RunSheet]) -> list[str]:
     found = [*_about_levels(sheets), *(line for sheet in sheets for line in _about_run(sheet))]
     if len(judges := {sheet.grades.judge for sheet in sheets if sheet.grades}) > 1:
         found.append(f"grades by different judges do not compare: {', '.join(sorted(judges))}")
     return found
 
 
-def _about_levels(sheets: Sequence[Sheet]) -> Iterator[str]:
+def _about_levels(sheets: Sequence[RunSheet]) -> Iterator[str]:
     sets = {name: list(same) for name, same in groupby(sheets, lambda sheet: sheet.names.levels)}
     contents = {
         name: [frozenset(result.fingerprint for result in sheet.finished) for sheet in members]
@@ -47,7 +47,7 @@ def _about_levels(sheets: Sequence[Sheet]) -> Iterator[str]:
             )
 
 
-def _about_unparsed(levels: str, sheets: Sequence[Sheet]) -> Iterator[str]:
+def _about_unparsed(levels: str, sheets: Sequence[RunSheet]) -> Iterator[str]:
     """An unparsed reply scores 0, so a wordy model can lose to a terse one on form alone."""
     rates = [
         (sheet.names.run, sheet.summary.unparsed_rate, sheet.summary.score or 0.0)
@@ -65,7 +65,7 @@ def _about_unparsed(levels: str, sheets: Sequence[Sheet]) -> Iterator[str]:
             return
 
 
-def _about_run(sheet: Sheet) -> Iterator[str]:
+def _about_run(sheet: RunSheet) -> Iterator[str]:
     summary = sheet.summary
     if summary.errors:
         yield (

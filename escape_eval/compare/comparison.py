@@ -7,7 +7,7 @@ from pathlib import Path
 from escape_eval.compare import behaviour, protocols, scores
 from escape_eval.compare.cautions import cautions
 from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
-from escape_eval.compare.sheets import Sheet, read_sheets
+from escape_eval.compare.sheets import RunSheet, read_sheets
 from escape_eval.compare.table import Table
 from escape_eval.runs import Run
 from levels.errors import UserError
@@ -49,7 +49,7 @@ def compare(
 
 
 def compare_sheets(
-    sheets: Sequence[Sheet],
+    sheets: Sequence[RunSheet],
     by: str = "task",
     metric: str = "score",
     baseline: str | None = None,
@@ -83,7 +83,7 @@ def check_tables(names: Sequence[str]) -> None:
         raise UserError(f"unknown table {unknown[0]!r}; choose {', '.join(TABLES)}")
 
 
-def known_tags(sheets: Sequence[Sheet]) -> dict[str, set[str]]:
+def known_tags(sheets: Sequence[RunSheet]) -> dict[str, set[str]]:
     """Each tag's values, with the task first."""
     tags: dict[str, set[str]] = {"task": set()}
     for result in (result for sheet in sheets for result in sheet.played):
@@ -92,7 +92,7 @@ def known_tags(sheets: Sequence[Sheet]) -> dict[str, set[str]]:
     return tags
 
 
-def _tags(sheets: Sequence[Sheet], by: str) -> list[str]:
+def _tags(sheets: Sequence[RunSheet], by: str) -> list[str]:
     known = known_tags(sheets)
     tags = [by] if by in known else [tag.strip() for tag in by.split(",")]
     if unknown := [tag for tag in tags if tag not in known]:
@@ -100,7 +100,7 @@ def _tags(sheets: Sequence[Sheet], by: str) -> list[str]:
     return tags
 
 
-def _baselines(sheets: Sequence[Sheet], name: str) -> list[Sheet]:
+def _baselines(sheets: Sequence[RunSheet], name: str) -> list[RunSheet]:
     folder = Path(name).expanduser().resolve()
     found = [s for s in sheets if name == s.names.run or s.run.folder.resolve() == folder]
     found = found or [s for s in sheets if name in (s.names.agent, s.run.config.agent)]

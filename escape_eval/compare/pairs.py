@@ -8,7 +8,7 @@ from statistics import fmean
 
 from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.scores import METRICS, grouped
-from escape_eval.compare.sheets import RUN_COLUMNS, Result, Sheet
+from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet, ScoredEpisode
 from escape_eval.compare.significance import (
     LEVEL,
     POWER,
@@ -26,11 +26,11 @@ _AIM = f"with {POWER:.0%} power in one test at the {LEVEL:.0%} level"
 
 @dataclass(frozen=True)
 class Pair:
-    run: Sheet
-    other: Sheet
+    run: RunSheet
+    other: RunSheet
 
 
-def find_pairs(sheets: Sequence[Sheet], baselines: Sequence[Sheet] = ()) -> list[Pair]:
+def find_pairs(sheets: Sequence[RunSheet], baselines: Sequence[RunSheet] = ()) -> list[Pair]:
     """All pairs that share a level, or only those of a baseline and another run."""
     levels = [{result.fingerprint for result in sheet.finished} for sheet in sheets]
     is_base = [any(sheet is base for base in baselines) for sheet in sheets]
@@ -69,7 +69,7 @@ def pairs_table(pairs: Sequence[Pair], metric: str, detect: float, by: Sequence[
     return Table("pairs", f"Paired differences in {METRICS[metric].lower()}", columns, rows, note)
 
 
-def power_table(sheets: Sequence[Sheet], metric: str, detect: float) -> Table:
+def power_table(sheets: Sequence[RunSheet], metric: str, detect: float) -> Table:
     """For runs that have no partner yet."""
     rows = []
     for sheet in sheets:
@@ -86,11 +86,11 @@ def _needed_column(detect: float) -> Column:
     return Column("rooms_needed", f"rooms for {100 * detect:g} points", "count")
 
 
-def _rooms(results: Sequence[Result]) -> list[str]:
+def _rooms(results: Sequence[ScoredEpisode]) -> list[str]:
     return [result.family for result in results]
 
 
-def _by_level(sheet: Sheet, metric: str) -> dict[str, float]:
+def _by_level(sheet: RunSheet, metric: str) -> dict[str, float]:
     """A level that a run holds twice counts once."""
     values = defaultdict(list)
     for result in sheet.finished:

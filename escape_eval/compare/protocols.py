@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from conformal import Estimate
 from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.scores import INTERVALS, grouped
-from escape_eval.compare.sheets import RUN_COLUMNS, Sheet
+from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet
 from escape_eval.compare.table import Column, Row, Table, Value
 from escape_eval.nlvr import sentence_figures
 from escape_eval.room_metrics import room_figures
@@ -18,7 +18,7 @@ _GRADES = {
 }
 
 
-def rooms_table(sheets: Sequence[Sheet], by: Sequence[str]) -> Table:
+def rooms_table(sheets: Sequence[RunSheet], by: Sequence[str]) -> Table:
     rows = []
     for sheet in sheets:
         played = [result for result in sheet.finished if result.room]
@@ -49,7 +49,7 @@ def rooms_table(sheets: Sequence[Sheet], by: Sequence[str]) -> Table:
     return Table("rooms", "Whole rooms", columns, rows, note)
 
 
-def sentences_table(sheets: Sequence[Sheet]) -> Table:
+def sentences_table(sheets: Sequence[RunSheet]) -> Table:
     rows = []
     for sheet in sheets:
         # Only a run that may have these figures is read a second time.
@@ -82,7 +82,7 @@ def sentences_table(sheets: Sequence[Sheet]) -> Table:
     return Table("sentences", "True or false (the NLVR protocol)", columns, listed, note)
 
 
-def grades_table(sheets: Sequence[Sheet]) -> Table:
+def grades_table(sheets: Sequence[RunSheet]) -> Table:
     rows = []
     for sheet in sheets:
         if (grades := sheet.grades) is None:

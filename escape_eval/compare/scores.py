@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import get_args
 
-from escape_eval.compare.sheets import RUN_COLUMNS, Result, Sheet, estimate, mean
+from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet, ScoredEpisode, estimate, mean
 from escape_eval.compare.table import Column, Rank, Row, Table, rank_cells
 from levels.question import Task
 
@@ -28,7 +28,7 @@ _FIGURES = [
 ]
 
 
-def grouped(played: Sequence[Result], by: Sequence[str]) -> dict[str, list[Result]]:
+def grouped(played: Sequence[ScoredEpisode], by: Sequence[str]) -> dict[str, list[ScoredEpisode]]:
     """Tasks come in the paper's order, and other groups as a person would sort them."""
     groups = defaultdict(list)
     for result in played:
@@ -38,7 +38,7 @@ def grouped(played: Sequence[Result], by: Sequence[str]) -> dict[str, list[Resul
     return {name: groups[name] for name in sorted(groups, key=_group_order)}
 
 
-def scores_table(sheets: Sequence[Sheet]) -> Table:
+def scores_table(sheets: Sequence[RunSheet]) -> Table:
     rows = [
         {
             **sheet.row(),
@@ -70,7 +70,7 @@ def scores_table(sheets: Sequence[Sheet]) -> Table:
     return Table("scores", "Scores", columns, rows, note, ranks)
 
 
-def groups_table(sheets: Sequence[Sheet], by: Sequence[str]) -> Table:
+def groups_table(sheets: Sequence[RunSheet], by: Sequence[str]) -> Table:
     rows = [
         {**sheet.row(), "group": name, **_figures(played)}
         for sheet in sheets
@@ -81,7 +81,7 @@ def groups_table(sheets: Sequence[Sheet], by: Sequence[str]) -> Table:
     return Table("groups", f"Scores by {tags}", columns, rows, INTERVALS)
 
 
-def grid_table(sheets: Sequence[Sheet], by: Sequence[str], metric: str) -> Table:
+def grid_table(sheets: Sequence[RunSheet], by: Sequence[str], metric: str) -> Table:
     """The paper's layout: a row for each agent and model, and each suite by task."""
     columns, rows = list(_SYSTEM), {sheet.names.run: _system(sheet) for sheet in sheets}
     chance: Row = {}
@@ -110,11 +110,11 @@ def grid_table(sheets: Sequence[Sheet], by: Sequence[str], metric: str) -> Table
     return Table("grid", title, columns, listed, INTERVALS, ranks, stacked=True)
 
 
-def _system(sheet: Sheet) -> Row:
+def _system(sheet: RunSheet) -> Row:
     return {column.key: getattr(sheet.names, column.key) or None for column in _SYSTEM}
 
 
-def _figures(played: Sequence[Result]) -> Row:
+def _figures(played: Sequence[ScoredEpisode]) -> Row:
     finished = [result for result in played if not result.failed]
     return {
         "score": estimate(finished, "score"),
@@ -128,12 +128,12 @@ def _figures(played: Sequence[Result]) -> Row:
     }
 
 
-def _chance(results: Sequence[Result]) -> float | None:
+def _chance(results: Sequence[ScoredEpisode]) -> float | None:
     chances = [result.chance for result in results if result.chance is not None]
     return mean(chances) if len(chances) == len(results) else None
 
 
-def _marks(sheet: Sheet) -> str | None:
+def _marks(sheet: RunSheet) -> str | None:
     promise = sheet.summary.guarantee
     marks = {
         "unfinished": not sheet.summary.complete,

@@ -17,7 +17,7 @@ RUN_COLUMNS = [Column("run", "run"), Column("levels", "levels")]
 
 
 @dataclass(frozen=True)
-class Result:
+class ScoredEpisode:
     """One episode, without its steps."""
 
     fingerprint: str
@@ -38,16 +38,16 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class RunSheet:
     run: Run
     names: Names
     summary: Summary
-    played: list[Result]
+    played: list[ScoredEpisode]
     """Errors included."""
     grades: Grades | None
 
     @property
-    def finished(self) -> list[Result]:
+    def finished(self) -> list[ScoredEpisode]:
         return [result for result in self.played if not result.failed]
 
     @property
@@ -59,14 +59,14 @@ class Sheet:
         return {"run": self.names.run, "levels": self.names.levels}
 
 
-def read_sheets(runs: Sequence[Run]) -> list[Sheet]:
+def read_sheets(runs: Sequence[Run]) -> list[RunSheet]:
     """In the order given, but with the runs on each set of levels together."""
     sheets = [_read(run, names) for run, names in zip(runs, name_runs(runs), strict=True)]
     order = list(dict.fromkeys(sheet.names.levels for sheet in sheets))
     return sorted(sheets, key=lambda sheet: order.index(sheet.names.levels))
 
 
-def estimate(results: Sequence[Result], name: str) -> Estimate | None:
+def estimate(results: Sequence[ScoredEpisode], name: str) -> Estimate | None:
     """The mean of a field, with its interval."""
     return mean_interval([float(getattr(r, name)) for r in results], [r.family for r in results])
 
@@ -83,19 +83,19 @@ def figures_of(episode: Episode) -> Figures:
     return tally.figures()
 
 
-def _read(run: Run, names: Names) -> Sheet:
-    played: list[Result] = []
+def _read(run: Run, names: Names) -> RunSheet:
+    played: list[ScoredEpisode] = []
 
     def noted() -> Iterator[Episode]:
         for episode in run.episodes():
             played.append(_result(episode))
             yield episode
 
-    return Sheet(run, names, summarise(run.record, noted()), played, read_grades(run.folder))
+    return RunSheet(run, names, summarise(run.record, noted()), played, read_grades(run.folder))
 
 
-def _result(episode: Episode) -> Result:
-    return Result(
+def _result(episode: Episode) -> ScoredEpisode:
+    return ScoredEpisode(
         fingerprint=episode.fingerprint,
         family=episode.family,
         tags=episode.tags | {"task": episode.task},

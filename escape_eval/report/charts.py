@@ -27,7 +27,7 @@ from escape_eval.compare.plots import (
     run_style,
     with_legend,
 )
-from escape_eval.compare.sheets import Sheet, estimate
+from escape_eval.compare.sheets import RunSheet, estimate
 from escape_eval.compare.table import Table
 from escape_eval.log import Episode
 from escape_eval.report.calls import confidence_of
@@ -86,19 +86,19 @@ def looks_charts(scores: Table) -> list[Chart]:
     ]
 
 
-def calibration_charts(sheets: Sequence[Sheet], seen: Sequence[Reliability]) -> list[Chart]:
+def calibration_charts(sheets: Sequence[RunSheet], seen: Sequence[Reliability]) -> list[Chart]:
     return [*_bound_chart(sheets), *_reliability_chart(sheets, seen)]
 
 
-def _label(sheet: Sheet, sheets: Sequence[Sheet]) -> str:
+def _label(sheet: RunSheet, sheets: Sequence[RunSheet]) -> str:
     return sheet.title if len({s.names.levels for s in sheets}) > 1 else sheet.names.run
 
 
-def _style(sheet: Sheet, sheets: Sequence[Sheet]) -> dict[str, object]:
+def _style(sheet: RunSheet, sheets: Sequence[RunSheet]) -> dict[str, object]:
     return run_style([each.title for each in sheets].index(sheet.title))
 
 
-def _bound_chart(sheets: Sequence[Sheet]) -> Iterator[Chart]:
+def _bound_chart(sheets: Sequence[RunSheet]) -> Iterator[Chart]:
     from matplotlib.ticker import PercentFormatter
 
     axes, entries, reach = percent_axes("promised error (alpha)", "wrong commits"), [], 0.0
@@ -123,7 +123,7 @@ def _bound_chart(sheets: Sequence[Sheet]) -> Iterator[Chart]:
         yield _chart("Wrong commits against the bound", caption, figure)
 
 
-def _reliability_chart(sheets: Sequence[Sheet], seen: Sequence[Reliability]) -> Iterator[Chart]:
+def _reliability_chart(sheets: Sequence[RunSheet], seen: Sequence[Reliability]) -> Iterator[Chart]:
     axes, entries = percent_axes("confidence in the candidate", "candidates right"), []
     for sheet, found in zip(sheets, seen, strict=True):
         if bins := list(found.bins()):

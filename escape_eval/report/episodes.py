@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
-from escape_eval.compare.sheets import Sheet
+from escape_eval.compare.sheets import RunSheet
 from escape_eval.report.album import Album
 from escape_eval.report.calls import Json
 from escape_eval.report.charts import Reliability
@@ -37,7 +37,9 @@ def pack(value: object) -> str:
     return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
 
 
-def pack_episodes(sheets: Sequence[Sheet], elsewhere: Sequence[Path], megabytes: float) -> Packed:
+def pack_episodes(
+    sheets: Sequence[RunSheet], elsewhere: Sequence[Path], megabytes: float
+) -> Packed:
     finders = [LevelFinder(sheet.run, elsewhere) for sheet in sheets]
     views = max((sheet.summary.mean_images or 1) * len(sheet.played) for sheet in sheets)
     album = Album(megabytes, _SMALL if views > _MANY_PICTURES else _LARGE)

@@ -21,7 +21,7 @@ from escape_eval.compare.comparison import Comparison, compare_sheets, known_tag
 from escape_eval.compare.formats import render
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.compare.scores import grid_table, groups_table
-from escape_eval.compare.sheets import Sheet, read_sheets
+from escape_eval.compare.sheets import RunSheet, read_sheets
 from escape_eval.compare.table import Table, point
 from escape_eval.report import charts
 from escape_eval.report.episodes import PER_CHUNK, pack, pack_episodes
@@ -124,7 +124,7 @@ def _setup(record: RunRecord) -> str:
     return plain(record.model_dump_json(indent=2, exclude_none=True, exclude=hidden))
 
 
-def _about(sheet: Sheet) -> dict[str, str]:
+def _about(sheet: RunSheet) -> dict[str, str]:
     summary, promise = sheet.summary, ""
     if has_stop_rule(sheet):
         # A whole room has several answers, and counts once however many of them were wrong.
@@ -149,7 +149,7 @@ def _leaderboard(scores: Table) -> Table:
     return replace(scores, title="Leaderboard", rows=[scores.rows[at] for at in order], ranks=ranks)
 
 
-def _breakdowns(sheets: Sequence[Sheet]) -> dict[str, Table]:
+def _breakdowns(sheets: Sequence[RunSheet]) -> dict[str, Table]:
     """A table for each tag that splits some run into a readable number of groups."""
     tables = {}
     for tag, values in known_tags(sheets).items():

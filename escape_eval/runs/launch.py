@@ -11,7 +11,7 @@ from escape_eval.runs.config import RunConfig
 from escape_eval.runs.inherited import like_folder
 from escape_eval.runs.journal import appending, tidy
 from escape_eval.runs.meter import Meter
-from escape_eval.runs.plan import Plan, earlier_record, make_plan, take_stock
+from escape_eval.runs.plan import RunPlan, earlier_record, make_plan, take_stock
 from escape_eval.runs.player import takes_rule
 from escape_eval.runs.progress import progress_shown
 from escape_eval.runs.reader import Run
@@ -74,7 +74,7 @@ def rehearse(config: RunConfig, folder: Path, resources: Resources) -> None:
         take_stock(folder, plan.levels, plan.indices)
 
 
-def _prepare(config: RunConfig, resources: Resources) -> Plan:
+def _prepare(config: RunConfig, resources: Resources) -> RunPlan:
     if config.calibration is None or not takes_rule(config.agent):
         return make_plan(config.model_copy(update={"calibration": None}), resources)
     # Calibration is itself built on runs.
@@ -84,7 +84,7 @@ def _prepare(config: RunConfig, resources: Resources) -> Plan:
 
 
 def _play(
-    plan: Plan,
+    plan: RunPlan,
     folder: Path,
     resources: Resources,
     on_episode: Listener | None,

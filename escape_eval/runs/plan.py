@@ -32,7 +32,7 @@ CALIBRATION_FOLDER = "calibration"
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     config: RunConfig
     levels: Sequence[Level]
     indices: Sequence[int]
@@ -46,11 +46,11 @@ class Plan:
     def must_calibrate(self) -> bool:
         return self.record.rule is not None and self.calibration is None
 
-    def with_record(self, **fields: Any) -> "Plan":
+    def with_record(self, **fields: Any) -> "RunPlan":
         return replace(self, record=self.record.model_copy(update=fields))
 
 
-def make_plan(config: RunConfig, resources: Resources) -> Plan:
+def make_plan(config: RunConfig, resources: Resources) -> RunPlan:
     """The cheap checks come first: loading a model can mean a download."""
     from escape_eval.tuning.overlap import count_trained
 
@@ -75,7 +75,7 @@ def make_plan(config: RunConfig, resources: Resources) -> Plan:
         levels=describe_levels(levels),
         trained_levels=count_trained(config, levels, indices),
     )
-    return Plan(config, levels, indices, agent, record)
+    return RunPlan(config, levels, indices, agent, record)
 
 
 def check_options(config: RunConfig) -> None:

@@ -14,7 +14,7 @@ from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.schema import COMBINED
 from escape_eval.runs.config import CalibrationSettings, RunConfig, absolute
 from escape_eval.runs.inherited import like
-from escape_eval.runs.plan import CALIBRATION_FOLDER, Plan, make_plan
+from escape_eval.runs.plan import CALIBRATION_FOLDER, RunPlan, make_plan
 from escape_eval.runs.reader import read_run
 from escape_eval.runs.record import Guarantee
 from escape_eval.runs.resources import Resources
@@ -24,7 +24,9 @@ from levels.errors import UserError
 logger = logging.getLogger("escape_eval")
 
 
-def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: Resources) -> Plan:
+def plan_with_rule(
+    config: RunConfig, settings: CalibrationSettings, resources: Resources
+) -> RunPlan:
     """A plan that has its rule, or one for which `calibrate_first` can make it."""
     spec, calibration = rule_spec(settings), None
     if settings.file is not None:
@@ -53,7 +55,7 @@ def plan_with_rule(config: RunConfig, settings: CalibrationSettings, resources: 
     return plan.with_record(rule=rule)
 
 
-def calibrate_first(plan: Plan, folder: Path, resources: Resources, progress: bool) -> Plan:
+def calibrate_first(plan: RunPlan, folder: Path, resources: Resources, progress: bool) -> RunPlan:
     """Resuming a finished calibration calls no model."""
     assert plan.config.calibration is not None
     place = folder / CALIBRATION_FOLDER
@@ -70,7 +72,7 @@ def warn_of_drift(calibration: Calibration, folder: Path) -> None:
         logger.warning("%s", warning)
 
 
-def _check_can_calibrate(plan: Plan, settings: CalibrationSettings, spec: RuleSpec) -> None:
+def _check_can_calibrate(plan: RunPlan, settings: CalibrationSettings, spec: RuleSpec) -> None:
     source, rooms = plan.config.source, settings.rooms
     if source.suite is None:
         shares = split_families(unseen_families(plan.config, plan.levels), rooms)
@@ -86,7 +88,7 @@ def _check_can_calibrate(plan: Plan, settings: CalibrationSettings, spec: RuleSp
         spec.require_rooms(rooms)
 
 
-def _check_score(plan: Plan, score: str | None) -> None:
+def _check_score(plan: RunPlan, score: str | None) -> None:
     """Otherwise a wrong name would show only once every calibration room was played."""
     agent = plan.agent
     # A subclass with an `assess` of its own may measure anything.
@@ -102,7 +104,7 @@ def _check_score(plan: Plan, score: str | None) -> None:
         raise UserError(f"this run would not measure the score {score!r}; {fix}")
 
 
-def _calibrated(plan: Plan, settings: CalibrationSettings, calibration: Calibration) -> Plan:
+def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calibration) -> RunPlan:
     config, levels, spec = plan.config, plan.levels, rule_spec(settings)
     indices = config.planned(levels, held_out(calibration, levels, config.source))
     if not indices:

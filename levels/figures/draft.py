@@ -11,7 +11,7 @@ from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from levels.figures.geometry import Cell, neighbours
-from levels.figures.marks import Mark, Panel
+from levels.figures.marks import Glyph, Panel
 from levels.figures.sheet import Ask
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Offer(Generic[T]):
     """Whether an option can be left with no question that rules out the others."""
 
 
-def figure(marks: Iterable[Mark], detail: str = "", /, **facts: object) -> Figure:
+def figure(marks: Iterable[Glyph], detail: str = "", /, **facts: object) -> Figure:
     pairs = tuple((name.replace("_", " "), str(value)) for name, value in facts.items())
     return Figure(tuple(marks), pairs, detail)
 

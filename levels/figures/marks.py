@@ -15,7 +15,7 @@ _GRID = 880
 _ARM = ((-0.3, -0.9), (0.3, -0.9), (0.3, -0.3))
 
 
-class Mark(NamedTuple):
+class Glyph(NamedTuple):
     kind: Kind
     points: tuple[tuple[int, int], ...]
     fill: Fill = "none"
@@ -30,26 +30,26 @@ class Mark(NamedTuple):
         return list(pairwise(self.points)) if self.kind in ("line", "dash") else []
 
 
-Panel = tuple[Mark, ...]
+Panel = tuple[Glyph, ...]
 
 
 def mark(
     kind: Kind, points: Iterable[Point], fill: Fill = "none", size: float = 0, text: str = ""
-) -> Mark:
+) -> Glyph:
     # The nudge keeps exact halves from rounding by the last bit of a platform's sine.
     whole = tuple((round(x + 1e-6), round(y + 1e-6)) for x, y in points)
-    return Mark(kind, whole, fill, round(size), text)
+    return Glyph(kind, whole, fill, round(size), text)
 
 
-def line(*points: Point) -> Mark:
+def line(*points: Point) -> Glyph:
     return mark("line", points)
 
 
-def polygon(points: Iterable[Point], fill: Fill = "none") -> Mark:
+def polygon(points: Iterable[Point], fill: Fill = "none") -> Glyph:
     return mark("polygon", points, fill)
 
 
-def disc(centre: Point, radius: float, fill: Fill = "black") -> Mark:
+def disc(centre: Point, radius: float, fill: Fill = "black") -> Glyph:
     return mark("disc", [centre], fill, radius)
 
 
@@ -68,7 +68,7 @@ def outline(name: str, radius: float, about: Point = CENTRE) -> list[Point]:
     return regular({"hexagon": 6, "circle": 32}[name], radius, 0, about)
 
 
-def shape(name: str, radius: float, about: Point = CENTRE, fill: Fill = "none") -> Mark:
+def shape(name: str, radius: float, about: Point = CENTRE, fill: Fill = "none") -> Glyph:
     if name == "circle":
         return disc(about, 0.92 * radius, fill)
     return polygon(outline(name, radius, about), fill)
@@ -83,7 +83,7 @@ def cell_corners(x: float, y: float, count: float) -> list[Point]:
     return [grid_point(x + a, y + b, count) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))]
 
 
-def guides(count: int) -> list[Mark]:
+def guides(count: int) -> list[Glyph]:
     across = [[grid_point(0, n, count), grid_point(count, n, count)] for n in range(count + 1)]
     return [mark("guide", ends) for pair in across for ends in (pair, [p[::-1] for p in pair])]
 
@@ -92,7 +92,7 @@ def all_cells(count: int) -> list[Cell]:
     return [(x, y) for y in range(count) for x in range(count)]
 
 
-def chequer(black: Iterable[Cell], count: int) -> list[Mark]:
+def chequer(black: Iterable[Cell], count: int) -> list[Glyph]:
     """A full grid of black and white cells."""
     dark = set(black)
     return [

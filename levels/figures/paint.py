@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from levels.art import draw_text
 from levels.figures.geometry import SIDE, Point, along
-from levels.figures.marks import Fill, Mark, Panel
+from levels.figures.marks import Fill, Glyph, Panel
 
 _INK, _GUIDE, _DASH = 16, 185, 105
 _SHADES: dict[Fill, int | None] = {
@@ -57,7 +57,7 @@ def _stroke(pen: ImageDraw.ImageDraw, points: Sequence[Point], width: int) -> No
         pen.circle(point, (width - 1) / 2, _INK)
 
 
-def _path(mark: Mark) -> Sequence[Point]:
+def _path(mark: Glyph) -> Sequence[Point]:
     if mark.kind == "loop":
         return _smooth(mark.points)
     if mark.kind != "dash":

@@ -17,7 +17,7 @@ from levels.figures.geometry import (
     sides,
     turn,
 )
-from levels.figures.marks import Mark, line, mark, polygon
+from levels.figures.marks import Glyph, line, mark, polygon
 
 _AXES = ("vertical", "rising diagonal", "horizontal", "falling diagonal")
 # A figure misses each symmetry that it should lack by at least this much.
@@ -42,7 +42,7 @@ def symmetry(rng: Random) -> Offer[Any]:
 def open_closed(rng: Random) -> Offer[Any]:
     """An outer and an inner outline are each open or closed."""
 
-    def ring(state: str, count: int, radius: float) -> Mark:
+    def ring(state: str, count: int, radius: float) -> Glyph:
         corners = regular(count, radius, rng.randrange(0, 360, 15))
         return polygon(corners) if state == "closed" else line(*corners)
 

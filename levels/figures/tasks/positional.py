@@ -17,7 +17,7 @@ from levels.figures.draft import (
 from levels.figures.geometry import CENTRE, mirror, polar, shift, turn
 from levels.figures.marks import (
     SHAPES,
-    Mark,
+    Glyph,
     all_cells,
     cell_corners,
     disc,
@@ -124,12 +124,12 @@ def mensa_motion(rng: Random) -> Offer[Any]:
     return Offer("matrix", crossed(rng.sample(range(8), 3), rng.sample(range(8), 2)), draw, pose)
 
 
-def _token(name: str, place: int, black: bool) -> Mark:
+def _token(name: str, place: int, black: bool) -> Glyph:
     x, y = _BORDER[place % 12]
     return shape(name, 90, grid_point(x + 0.5, y + 0.5, 4), "black" if black else "white")
 
 
-def _arrow(eighths: int, length: float) -> Mark:
+def _arrow(eighths: int, length: float) -> Glyph:
     half = shift([(length * x, length * y) for x, y in _ARROW], *CENTRE)
     return polygon(turn([*half, *mirror(half[:0:-1])], 45 * eighths), "grey")
 

@@ -19,7 +19,7 @@ from levels.figures.geometry import (
     sides,
     turn,
 )
-from levels.figures.marks import Mark, disc, mark, outline, polygon
+from levels.figures.marks import Glyph, disc, mark, outline, polygon
 
 # Each looks the same after a quarter turn, so only its place on the cube matters.
 _SYMBOLS = tuple(product(("black", "white"), ("circle", "square", "cross")))
@@ -147,7 +147,7 @@ def section(rng: Random) -> Offer[Any]:
     return Offer("section", rng.sample(list(_SECTIONS), 4), draw, pose)
 
 
-def _face(corners: Sequence[Point], symbol: tuple[Any, ...]) -> list[Mark]:
+def _face(corners: Sequence[Point], symbol: tuple[Any, ...]) -> list[Glyph]:
     """A parallelogram with a symbol on it."""
     (a, b), (c, d), _, (e, f) = corners
     flat = outline(symbol[1], 0.33, (0.5, 0.5))
@@ -155,7 +155,7 @@ def _face(corners: Sequence[Point], symbol: tuple[Any, ...]) -> list[Mark]:
     return [polygon(corners, "light"), polygon(drawn, symbol[0])]
 
 
-def _wireframe(kind: str, count: int, height: float, angle: float) -> list[Mark]:
+def _wireframe(kind: str, count: int, height: float, angle: float) -> list[Glyph]:
     """The solid seen from a little above, or nothing if a face or an edge would be hard to see."""
     ring = regular(count, 0.5 / math.sin(math.pi / count), angle, (0, 0))
     bottom = [(x, 0.42 * y) for x, y in ring]

@@ -5,22 +5,22 @@ from collections.abc import Callable
 from typing import Any
 
 from levels.figures.geometry import along, bearing, middle, mirror, same_points, sides, turn
-from levels.figures.marks import Mark, Panel
+from levels.figures.marks import Glyph, Panel
 from levels.figures.verify import space, strokes
 from levels.figures.verify.strokes import TOLERANCE
 
 Measure = Callable[[Panel], Any]
 
 
-def _by_size(panel: Panel) -> list[Mark]:
-    def reach(mark: Mark) -> float:
+def _by_size(panel: Panel) -> list[Glyph]:
+    def reach(mark: Glyph) -> float:
         centre = middle(mark.points)
         return mark.size + max(math.dist(point, centre) for point in mark.points)
 
     return sorted((mark for mark in panel if mark.kind != "guide"), key=reach, reverse=True)
 
 
-def _of_part(place: int, read: Callable[[Mark], Any]) -> Measure:
+def _of_part(place: int, read: Callable[[Glyph], Any]) -> Measure:
     """Read the largest or the smallest mark of a figure that has few."""
     return lambda panel: read(_by_size(panel)[place]) if 0 < len(panel) <= 3 else None
 
@@ -44,7 +44,7 @@ def _number(panel: Panel) -> int | None:
     return next((int(mark.text) for mark in panel if mark.text.isdecimal()), None)
 
 
-def _black_cells(panel: Panel) -> list[Mark]:
+def _black_cells(panel: Panel) -> list[Glyph]:
     if any(mark.kind != "polygon" or len(mark.points) != 4 for mark in panel):
         return []
     return [mark for mark in panel if mark.fill == "black"]
