@@ -10,9 +10,10 @@ from typing import Any, overload
 
 from pydantic import ValidationError
 
+from levels.boxes import Box
 from levels.errors import LevelError, explain
 from levels.files.forms import MAX_VIEWS, ItemForm, LevelForm, LockForm, QuestionForm, ViewForm
-from levels.files.images import stored_picture
+from levels.files.images import StoredPicture, stored_picture
 from levels.files.questions import build_question
 from levels.schema import Change, Item, Level, Lock, View
 
@@ -64,6 +65,7 @@ def build_level(fields: Any, folder: Path, scenes: Mapping[str, str], name: str)
         locks=builder.locks(),
         items=tuple(builder.item(item) for item in form.items),
         tags=tuple(form.tags.items() if isinstance(form.tags, dict) else form.tags),
+        pointing=form.pointing,
     )
     _check_way_out(level)
     if form.family:
@@ -147,16 +149,24 @@ class _Builder:
                 raise ValueError(f"no picture; add {name}.png, or name a file as its 'image'")
             return View(
                 name=name,
-                picture=self._picture(file),
+                picture=self._showing(file, form.places),
                 label=form.label,
                 hotspot=form.hotspot,
                 facts=form.facts,
                 needs=form.needs,
                 changes=tuple(
-                    Change(after=each.after, picture=self._picture(each.image), facts=each.facts)
+                    Change(
+                        after=each.after,
+                        picture=self._showing(each.image, each.places),
+                        facts=each.facts,
+                    )
                     for each in form.changes
                 ),
             )
+
+    def _showing(self, file: str, places: Mapping[str, Box]) -> StoredPicture:
+        shows = tuple((self._view_name(name), box) for name, box in places.items())
+        return self._picture(file).model_copy(update={"shows": shows})
 
     def _lock(self, form: LockForm) -> Lock:
         asks = not form.item or bool(form.question or form.answer)

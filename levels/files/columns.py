@@ -26,7 +26,17 @@ _SPREAD = {
 }
 _EMPTY: tuple[object, ...] = (None, "", [])
 _LISTS = {"images", "options", "keys", "foils", "other_answers", "evidence"}
-_MAY_BE_JSON = {"steps", "captions", "hints", "shortcuts", "other_keys", "views", "locks", "items"}
+_MAY_BE_JSON = {
+    "steps",
+    "captions",
+    "hints",
+    "shortcuts",
+    "sightings",
+    "other_keys",
+    "views",
+    "locks",
+    "items",
+}
 _BRACKETED = re.compile(r"""\[.*\]|\{.*\}|(?:\(['"]|array\(\[).*\)""", re.S)
 # numpy leaves out commas, which Python would read as one long string, and adds names of types.
 _PRINTED = re.compile(

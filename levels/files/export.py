@@ -1,6 +1,7 @@
 """Writing levels as folders that `load_levels` reads back, and as a Hugging Face imagefolder."""
 
 import json
+import math
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,9 +12,12 @@ from levels.errors import LevelError
 from levels.files.build import scene_name
 from levels.files.folders import LEVEL_FILE
 from levels.files.forms import FORMAT_VERSION
+from levels.files.images import StoredPicture
 from levels.picture import DEFAULT_SIZE, Picture
 from levels.question import LETTERS, Fact, Question, Solution
 from levels.schema import EXIT, Level, Lock, View
+
+MAX_ZOOMABLE_SIZE = 4096
 
 
 def export_folders(levels: Iterable[Level], out: Path, size: int = DEFAULT_SIZE) -> None:
@@ -70,8 +74,9 @@ def _new_folder(out: Path) -> Iterator[Path]:
 
 def _write_level(level: Level, folder: Path, size: int) -> dict[str, Any]:
     folder.mkdir()
+    level, detailed = _for_zooming(level, size)
 
-    def save(picture: Picture, stem: str) -> str:
+    def save(picture: Picture, stem: str, size: int = detailed) -> str:
         picture.draw(size).save(folder / f"{stem}.png", compress_level=3)
         return f"{stem}.png"
 
@@ -83,7 +88,7 @@ def _write_level(level: Level, folder: Path, size: int) -> dict[str, Any]:
         views[view.name] = _view(view, pictures)
     items = [
         item.model_dump(exclude={"icon"}, exclude_defaults=True)
-        | _filled(icon=item.icon and save(item.icon, f"item{place}"))
+        | _filled(icon=item.icon and save(item.icon, f"item{place}", size))
         for place, item in enumerate(level.items, 1)
     ]
     only, tags = level.exit, dict(level.tags)
@@ -93,12 +98,40 @@ def _write_level(level: Level, folder: Path, size: int) -> dict[str, Any]:
         id=level.id,
         family=level.family,
         tags=tags if len(tags) == len(level.tags) else level.tags,
+        pointing=level.pointing,
     )
     fields |= _asked(only) if plain else {"locks": [_lock(lock) for lock in level.locks]}
     fields |= _filled(items=items, views=views)
     text = json.dumps(fields, indent=2, ensure_ascii=False)
     (folder / LEVEL_FILE).write_text(text + "\n", encoding="utf-8")
     return fields
+
+
+def _for_zooming(level: Level, size: int) -> tuple[Level, int]:
+    """A size of picture at which each clue can be read, and the level with the sightings left.
+
+    A zoom on a file has only that file's pixels. All views get the same size, or their sharpness
+    would tell where the clues are.
+    """
+    widest: dict[tuple[str, str], float] = {}
+    for lock in level.locks:
+        for one in lock.solution.sightings if lock.solution else ():
+            widest[lock.name, one.clue] = max(one.span, widest.get((lock.name, one.clue), 0))
+    if not widest or all(isinstance(view.picture, StoredPicture) for view in level.views):
+        return level, size
+    least = min(1.0, *widest.values())
+    needed = math.ceil(min(size, DEFAULT_SIZE) / least)
+    if needed > max(size, MAX_ZOOMABLE_SIZE):
+        raise LevelError(
+            f"{level.id} has a clue that needs pictures of {needed:,} px, and an export's limit "
+            f"is {MAX_ZOOMABLE_SIZE:,}"
+        )
+    locks = []
+    for lock in level.locks:
+        kept = lock.solution and tuple(one for one in lock.solution.sightings if one.span >= least)
+        solution = lock.solution and lock.solution.model_copy(update={"sightings": kept})
+        locks.append(lock.model_copy(update={"solution": solution}))
+    return level.model_copy(update={"locks": tuple(locks)}), max(size, needed)
 
 
 def _filled(**fields: Any) -> dict[str, Any]:
@@ -114,10 +147,12 @@ def _view(view: View, pictures: list[str]) -> dict[str, Any]:
         image=pictures[0],
         label=view.label,
         hotspot=view.hotspot,
+        places=dict(view.picture.places()),
         facts=_facts(view.facts),
         needs=view.needs,
         changes=[
-            {"after": change.after, "image": image} | _filled(facts=_facts(change.facts))
+            {"after": change.after, "image": image}
+            | _filled(places=dict(change.picture.places()), facts=_facts(change.facts))
             for change, image in zip(view.changes, pictures[1:], strict=True)
         ],
     )

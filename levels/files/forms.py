@@ -4,7 +4,7 @@ import difflib
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from levels.files.codes import check_code
 from levels.files.text import Number, composed, field_name
@@ -93,6 +93,23 @@ Step = Annotated[
 ]
 
 
+def _is_a_box(box: Box) -> Box:
+    left, top, right, bottom = box
+    if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+        raise ValueError("expected [left, top, right, bottom] as fractions from 0 to 1")
+    return box
+
+
+WrittenBox = Annotated[Box, AfterValidator(_is_a_box)]
+
+
+class SightingForm(Form):
+    clue: Name
+    view: Name
+    box: WrittenBox
+    span: float = Field(gt=0)
+
+
 class QuestionForm(Form):
     task: Task | None = None
     question: Text = ""
@@ -106,6 +123,7 @@ class QuestionForm(Form):
     steps: Annotated[tuple[tuple[Step, ...], ...], BeforeValidator(_one_list_or_many)] = ()
     captions: Names = ()
     shortcuts: tuple[Shortcut, ...] = Field(default=(), max_length=MAX_ALTERNATIVES)
+    sightings: tuple[SightingForm, ...] = Field(default=(), max_length=MAX_NAMES)
     alphabet: Text | None = None
     length: int | None = Field(default=None, ge=1)
     attempts: int | None = Field(default=None, ge=1)
@@ -161,24 +179,18 @@ class ItemForm(Form):
 class ChangeForm(Form):
     after: Names
     image: Name
+    places: dict[Name, WrittenBox] = Field(default_factory=dict, max_length=MAX_VIEWS)
     facts: Facts = ()
 
 
 class ViewForm(Form):
     image: Name | None = None
     label: Text = ""
-    hotspot: Box | None = None
+    hotspot: WrittenBox | None = None
+    places: dict[Name, WrittenBox] = Field(default_factory=dict, max_length=MAX_VIEWS)
     facts: Facts = ()
     needs: Names = ()
     changes: tuple[ChangeForm, ...] = Field(default=(), max_length=MAX_VIEWS)
-
-    @field_validator("hotspot")
-    @classmethod
-    def _is_a_box(cls, box: Box) -> Box:
-        left, top, right, bottom = box
-        if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
-            raise ValueError("expected [left, top, right, bottom] as fractions from 0 to 1")
-        return box
 
 
 class LevelForm(QuestionForm):
@@ -186,6 +198,7 @@ class LevelForm(QuestionForm):
     id: Name | None = None
     family: Name | None = None
     tags: dict[Name, Text] | tuple[tuple[Name, Text], ...] = ()
+    pointing: bool = False
     views: dict[Name, ViewForm] = Field(default_factory=dict)
     locks: tuple[LockForm, ...] = Field(default=(), max_length=MAX_VIEWS)
     items: tuple[ItemForm, ...] = Field(default=(), max_length=MAX_VIEWS)

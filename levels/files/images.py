@@ -5,7 +5,7 @@ import os
 import re
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
@@ -13,8 +13,10 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
+from levels.boxes import Box
 from levels.errors import LevelError
 from levels.files.text import check_size, composed
+from levels.frozen import optional
 from levels.picture import Picture
 
 MAX_PIXELS = 50_000_000
@@ -47,6 +49,7 @@ class StoredPicture(Picture):
 
     path: Path
     digest: str
+    shows: tuple[tuple[str, Box], ...] = optional(())
 
     def draw(self, size: int) -> Image.Image:
         with _opened(self.path) as image:
@@ -55,8 +58,11 @@ class StoredPicture(Picture):
         drawn.info.clear()
         return drawn
 
+    def places(self) -> Mapping[str, Box]:
+        return dict(self.shows)
+
     def identity(self) -> str:
-        return f"sha256:{self.digest}"
+        return f"sha256:{self.digest}{self.shows or ''}"
 
 
 def stored_picture(folder: Path, name: str) -> StoredPicture:

@@ -6,7 +6,16 @@ from collections.abc import Callable, Sequence, Sized
 from typing import get_args
 
 from levels.files.forms import MAX_NAMES, QuestionForm, StepForm
-from levels.question import DIGITS, KEYED_TASKS, LETTERS, KeyStep, Question, Solution, Task
+from levels.question import (
+    DIGITS,
+    KEYED_TASKS,
+    LETTERS,
+    KeyStep,
+    Question,
+    Sighting,
+    Solution,
+    Task,
+)
 
 KEYS_NEEDED = 3
 _TRUTH = {
@@ -46,6 +55,7 @@ def build_question(form: QuestionForm, view: Callable[[str], str]) -> tuple[Ques
         paths=tuple(tuple(_step(step, view) for step in path) for path in form.steps),
         captions=form.captions,
         shortcuts=form.shortcuts,
+        sightings=tuple(Sighting(**dict(one) | {"view": view(one.view)}) for one in form.sightings),
     )
 
 
