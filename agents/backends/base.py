@@ -15,8 +15,9 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import AfterValidator, Field, JsonValue
+from pydantic import AfterValidator, Field, JsonValue, field_validator
 
+from agents.backends.keys import hide_keys
 from levels.errors import UserError
 from levels.frozen import Frozen
 
@@ -126,9 +127,16 @@ class Reply(Frozen):
     """Those of `completion_tokens` that went on thinking, where they were counted."""
     cost: float | None = unless_empty(None)
     """What the provider says that it charged."""
+    prompt_cut: bool = unless_empty(False)
+    """The server counted too few prompt tokens to have read the whole request."""
     tool_calls: tuple[ToolCall, ...] = unless_empty(())
     echo: str = unless_empty("")
     """What the back end needs to see again in later turns, such as a signature of the thinking."""
+
+    @property
+    def blank(self) -> bool:
+        """Whether it ended normally with nothing at all in it."""
+        return self.finish == "stop" and not (self.text or self.thinking or self.tool_calls)
 
 
 @dataclass(frozen=True)
@@ -184,6 +192,11 @@ class ModelInfo(Frozen):
     """Whether `score` and minimum-margin decoding work."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     """Whatever else changes outputs: precision, tiling, an adapter, what a server accepts."""
+
+    @field_validator("settings")
+    @classmethod
+    def _without_keys(cls, settings: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        return hide_keys(settings)
 
 
 class Backend(ABC):

@@ -1,15 +1,19 @@
 """The reply cache: a repeated request is answered from disk."""
 
+import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
-from pydantic import JsonValue
+from pydantic import JsonValue, TypeAdapter
 
 from agents.backends.base import Backend, Decoding, ModelError, Part, Reply, Tool, Turn
 from agents.backends.budget import Budget, Usage
 from agents.backends.store import Store, make_key
 from agents.backends.turns import describe_parts, describe_turns
 from agents.backends.wrapper import Wrapper
+
+T = TypeVar("T")
 
 
 class CachedBackend(Wrapper):
@@ -29,41 +33,48 @@ class CachedBackend(Wrapper):
     def generate(
         self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding
     ) -> list[Reply]:
-        count = decoding.samples
-
         def compute(batch: Sequence[str]) -> list[Any]:
-            replies = [r.model_dump() for r in self.inner.generate(context, batch, decoding)]
-            if len(replies) != len(batch) * count:
-                raise ModelError(
-                    f"{self.info.name} gave {len(replies)} replies, not {len(batch) * count}"
-                )
-            return [replies[start : start + count] for start in range(0, len(replies), count)]
+            return self._grouped(self.inner.generate(context, batch, decoding), batch, decoding)
 
-        entries = self._fetch(["generate", _settings(decoding)], context, prompts, compute)
-        return [Reply.model_validate(reply) for entry in entries for reply in entry]
+        request = ["generate", _settings(decoding)]
+        entries = self._fetch(request, context, prompts, compute, _replies(decoding.samples))
+        return [reply for entry in entries for reply in entry]
 
     def converse(
         self, turns: Sequence[Turn], tools: Sequence[Tool], decoding: Decoding
     ) -> list[Reply]:
-        def compute(_: Sequence[str]) -> list[Any]:
-            return [[reply.model_dump() for reply in self.inner.converse(turns, tools, decoding)]]
+        def compute(batch: Sequence[str]) -> list[Any]:
+            return self._grouped(self.inner.converse(turns, tools, decoding), batch, decoding)
 
         request = ["converse", _settings(decoding), describe_turns(turns), list(map(dict, tools))]
-        (entry,) = self._fetch(request, (), [""], compute)
-        return [Reply.model_validate(reply) for reply in entry]
+        return self._fetch(request, (), [""], compute, _replies(decoding.samples))[0]
 
     def score(
         self, context: Sequence[Part], prompts: Sequence[str], continuations: Sequence[str]
     ) -> list[list[float]]:
+        def parse(entry: Any) -> list[float]:
+            row: list[float] = _list_of(float).validate_python(entry, strict=True)
+            if len(row) != len(continuations) or any(map(math.isnan, row)):
+                raise ValueError(f"{row} for {len(continuations)} continuations")
+            return row
+
         def compute(batch: Sequence[str]) -> list[Any]:
             rows = self.inner.score(context, batch, continuations)
             return [[float(value) for value in row] for row in rows]
 
-        return self._fetch(["score", list(continuations)], context, prompts, compute)
+        return self._fetch(["score", list(continuations)], context, prompts, compute, parse)
 
     def close(self) -> None:
         super().close()
         self._store.close()
+
+    def _grouped(self, replies: list[Reply], batch: Sequence[str], decoding: Decoding) -> list[Any]:
+        count, dumped = decoding.samples, [reply.model_dump() for reply in replies]
+        if len(dumped) != len(batch) * count:
+            raise ModelError(
+                f"{self.info.name} gave {len(dumped)} replies, not {len(batch) * count}"
+            )
+        return [dumped[start : start + count] for start in range(0, len(dumped), count)]
 
     def _fetch(
         self,
@@ -71,8 +82,21 @@ class CachedBackend(Wrapper):
         context: Sequence[Part],
         prompts: Sequence[str],
         compute: Callable[[Sequence[str]], list[Any]],
-    ) -> list[Any]:
+        parse: Callable[[Any], T],
+    ) -> list[T]:
         """One entry for each prompt."""
+
+        def keep(key: str, value: Any, parse: Callable[[Any], Any]) -> Any:
+            try:
+                return self._store.setdefault(key, value, parse)
+            except ValueError as error:
+                raise ModelError(f"{info.name} gave {error}") from None
+
+        def parse_all(entries: Any) -> list[T]:
+            if not isinstance(entries, list) or len(entries) != len(prompts):
+                raise ValueError(f"no entry for each of {len(prompts)} prompts")
+            return list(map(parse, entries))
+
         info = self.info
         parts = describe_parts(context)
         prefix = make_key(info.model_dump(mode="json"), self._scope, request, parts)
@@ -80,19 +104,39 @@ class CachedBackend(Wrapper):
             # In low precision a prompt's logits depend on the batch it is in. Computing only the
             # missing prompts would make results depend on what the cache happens to hold.
             key = make_key(prefix, list(prompts))
-            if (entries := self._store.get(key)) is None:
-                return self._store.setdefault(key, compute(prompts))
+            if (entries := self._store.get(key, parse_all)) is None:
+                return list(keep(key, compute(prompts), parse_all))
             self._budget.record(Usage(cache_hits=len(prompts)))
             return entries
-        found = {prompt: self._store.get(make_key(prefix, prompt)) for prompt in prompts}
+        found: dict[str, Any] = {p: self._store.get(make_key(prefix, p), parse) for p in prompts}
         missing = [prompt for prompt, entry in found.items() if entry is None]
         if missing:
             for prompt, entry in zip(missing, compute(missing), strict=True):
-                found[prompt] = self._store.setdefault(make_key(prefix, prompt), entry)
+                found[prompt] = keep(make_key(prefix, prompt), entry, parse)
         self._budget.record(Usage(cache_hits=len(prompts) - len(missing)))
         return [found[prompt] for prompt in prompts]
+
+
+@cache
+def _list_of(kind: Any) -> TypeAdapter[list[Any]]:
+    return TypeAdapter(list[kind])
+
+
+def _replies(count: int) -> Callable[[Any], list[Reply]]:
+    def parse(entry: Any) -> list[Reply]:
+        replies = _list_of(Reply).validate_python(entry)
+        if len(replies) != count:
+            raise ValueError(f"{len(replies)} replies, not {count}")
+        return replies
+
+    return parse
 
 
 def _settings(decoding: Decoding) -> dict[str, Any]:
     greedy = decoding.temperature == 0 and decoding.margin_threshold is None
     return decoding.model_dump(exclude={"seed"} if greedy and decoding.paths == 1 else None)
+
+
+def may_be_a_failure(entry: Any) -> bool:
+    """Caches from before checksums hold some failed requests, as replies with nothing in them."""
+    return isinstance(entry, list) and Reply(text="").model_dump() in entry

@@ -8,11 +8,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from agents.backends.api import OpenAIBackend
+from agents.backends.api.watch import ServerWatch
 from agents.backends.base import Backend
 from agents.backends.budget import Budget, BudgetedBackend
+from agents.backends.cache import CachedBackend, may_be_a_failure
+from agents.backends.keys import Keys
 from agents.backends.local import LocalBackend
 from agents.backends.spec import ModelSpec
-from agents.backends.wrapper import ImageLimit
+from agents.backends.store import Store
+from agents.backends.watch import Watch
+from agents.backends.wrapper import Discreet, ImageLimit
 from levels.errors import UserError, explain
 from levels.registry import Registry, import_object
 
@@ -41,24 +47,26 @@ def load_backend(model: ModelSpec | str, *, budget: Budget | None = None, **fiel
     budget = budget or Budget()
     store = None
     if spec.cache is not None:
-        from agents.backends.store import Store
-
-        store = Store(spec.cache.expanduser() / "replies")
+        store = Store(spec.cache.expanduser() / "replies", distrusted=may_be_a_failure)
     scope = spec.model_dump(include={"name", "revision", "options"})
     if prefix == "openai":
         # It charges the budget itself: only it knows how many requests a call takes.
         backend = _FACTORIES.get(prefix)(spec, budget=budget, store=store)
+        server = backend if isinstance(backend, OpenAIBackend) else None
     else:
-        backend = _build(spec, prefix, name)
+        backend, server = _build(spec, prefix, name), None
         if isinstance(backend, LocalBackend):
             scope |= backend.cache_scope
         if prefix != "hf":  # People edit their own back end between runs.
             scope["source"] = _source_digest(type(backend))
+        scope["options"] = spec.options  # What only looks like a key may yet change replies.
+        if keys := Keys.among(spec.options):
+            backend = Discreet(backend, keys)
         backend = BudgetedBackend(backend, budget)
     if store is not None:
-        from agents.backends.cache import CachedBackend
-
         backend = CachedBackend(backend, store, budget, scope)
+    # Outside the cache, so that a stored reply draws the same warnings as a fresh one.
+    backend = ServerWatch(backend, spec, server.counting) if server else Watch(backend, spec)
     return backend if spec.max_images is None else ImageLimit(backend, spec.max_images)
 
 

@@ -1,13 +1,27 @@
 """Which model to use, as plain data that can be logged or sent to another process."""
 
+import os
 import re
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
-from pydantic import ConfigDict, Field, JsonValue, field_serializer, field_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    JsonValue,
+    SerializerFunctionWrapHandler,
+    field_serializer,
+    field_validator,
+    model_serializer,
+)
 
+from agents.backends.base import unless_empty
+from agents.backends.keys import HIDDEN, hide_key_shapes, hide_keys
 from levels.frozen import Frozen
+
+HEADER_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
+THINKING_TOKENS = 4096
 
 
 def check_url(url: str) -> str:
@@ -25,7 +39,7 @@ def check_url(url: str) -> str:
     return url.strip()
 
 
-def public_url(url: str) -> str:
+def bare_url(url: str) -> str:
     """The URL without its user, password and query."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")
@@ -37,7 +51,8 @@ class ModelSpec(Frozen):
     model_config = ConfigDict(hide_input_in_errors=True)
 
     TRANSPORT: ClassVar[frozenset[str]] = frozenset(
-        {"api_key_env", "concurrency", "timeout", "retries", "cache"}
+        {"api_key_env", "api_key_header", "concurrency", "timeout", "retries"}
+        | {"cache", "cache_breakpoints"}
     )
     """Fields that cannot change a reply. All the others can."""
 
@@ -50,13 +65,17 @@ class ModelSpec(Frozen):
     """A Hub revision for `hf:`. For others, a label that keeps versions apart in the cache."""
     adapter: str | None = None
     max_images: int | None = Field(default=None, ge=0)
-    thinking_tokens: int = Field(default=4096, ge=0)
-    """Added to the token limit for an API model that reasons before it answers."""
-    options: dict[str, JsonValue] = Field(default_factory=dict)
+    thinking_tokens: int = Field(default=THINKING_TOKENS, ge=0)
+    """Added to the token limit of a model that is seen to reason, and of any if not the default."""
+    options: dict[str, JsonValue] = Field(default_factory=dict, repr=False)
     """More request fields for `openai:`, or keyword arguments for any other back end."""
 
     api_key_env: str | None = None
     """The name of the environment variable that holds the key."""
+    api_key_header: str | None = unless_empty(None)
+    """The header that carries the key, if not `Authorization`."""
+    cache_breakpoints: bool = unless_empty(False)
+    """Mark where a provider's prompt cache may match."""
     concurrency: int = Field(default=16, ge=1, le=1024)
     timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
     retries: int = Field(default=4, ge=0, le=20)
@@ -65,6 +84,16 @@ class ModelSpec(Frozen):
     def identity(self) -> dict[str, JsonValue]:
         """The fields that affect results and are not at their defaults, safe to log and hash."""
         return self.model_dump(mode="json", exclude=set(self.TRANSPORT), exclude_defaults=True)
+
+    def public_url(self, url: str) -> str:
+        """The URL with no credential in any part of it."""
+        url = hide_key_shapes(bare_url(url))
+        root, path = re.split(r"(?<![:/])(?=/)|$", url, maxsplit=1)
+        return root + (path.replace(self._key, HIDDEN) if len(self._key) >= 8 else path)
+
+    @property
+    def _key(self) -> str:
+        return os.environ.get(self.api_key_env or "OPENAI_API_KEY", "").strip()
 
     @field_validator("name")
     @classmethod
@@ -86,6 +115,21 @@ class ModelSpec(Frozen):
             raise ValueError("give the upper-case name of an environment variable, not the key")
         return name
 
+    @field_validator("api_key_header")
+    @classmethod
+    def _check_header(cls, name: str | None) -> str | None:
+        if name is not None and (not HEADER_NAME.fullmatch(name) or hide_key_shapes(name) != name):
+            raise ValueError("give the name of a header, such as api-key, not the key")
+        return name
+
     @field_serializer("base_url")
     def _hide_credentials(self, url: str | None) -> str | None:
-        return url and public_url(url)
+        return url and self.public_url(url)
+
+    # Not a serializer of the field, with which `exclude_defaults` keeps empty options.
+    @model_serializer(mode="wrap")
+    def _hide_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        fields: dict[str, Any] = dump(self)
+        if "options" in fields:
+            fields["options"] = hide_keys(fields["options"], [self._key])
+        return fields

@@ -5,8 +5,9 @@ import json
 import logging
 import sqlite3
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import diskcache
 
@@ -17,67 +18,105 @@ FORMAT_VERSION = 1
 
 logger = logging.getLogger("agents.backends")
 
+T = TypeVar("T")
+_ABSENT = object()
+# Damage to diskcache's own columns and settings surfaces as any of these.
+_FAILURES = (sqlite3.Error, OSError, ArithmeticError, LookupError, TypeError, ValueError)
+
+
+def _as_it_is(value: Any) -> Any:
+    return value
+
 
 def make_key(*parts: Any) -> str:
     return hashlib.sha256(json.dumps([FORMAT_VERSION, *parts], sort_keys=True).encode()).hexdigest()
 
 
 class _TextDisk(diskcache.Disk):
-    """Never unpickles: people pass caches around."""
+    """Never unpickles, and touches no file that an entry names: people pass caches around."""
+
+    def remove(self, file_path: str) -> None:
+        pass
 
     def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> str | None:
         return value if isinstance(value, str) else None
 
 
 class Store:
-    """Past `max_bytes`, the oldest entries go first."""
+    """Past `max_bytes`, the oldest entries go first.
 
-    def __init__(self, folder: Path, max_bytes: int = 2**30) -> None:
+    A damaged entry is a miss: one that fails its checksum, or for which `parse` raises ValueError.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        max_bytes: int = 2**30,
+        distrusted: Callable[[Any], bool] = lambda _: False,
+    ) -> None:
+        """`distrusted` picks out entries without a checksum that are to be misses as well."""
+        self._distrusted = distrusted
         self._folder = folder
         # Threads queue here, because SQLite makes those that collide sleep.
         self._lock = threading.Lock()
-        self._warned = False
+        self._warned: set[str] = set()
         try:
             self._cache = diskcache.Cache(
                 str(folder), disk=_TextDisk, size_limit=max_bytes, disk_min_file_size=2**30
             )
-        except (OSError, sqlite3.Error) as error:
+        except _FAILURES as error:
             raise UserError(
                 f"cannot use {folder} as a reply cache ({error}); delete it or choose another"
             ) from error
 
-    def get(self, key: str) -> Any:
+    def get(self, key: str, parse: Callable[[Any], T] = _as_it_is) -> T | None:
         """The value under `key`, or None."""
         with self._lock:
-            try:
-                return self._read(key)
-            except sqlite3.Error as error:
-                self._warn(error)
-                return None
+            return self._read(key, parse)
 
-    def setdefault(self, key: str, value: Any) -> Any:
+    def setdefault(self, key: str, value: Any, parse: Callable[[Any], T] = _as_it_is) -> T:
         """Store `value` unless another writer was first, and return the one that stands."""
+        ours, text = parse(value), json.dumps(value)
         with self._lock:
             try:
                 with self._cache.transact(retry=True):
-                    if (earlier := self._read(key)) is not None:
+                    if (earlier := self._read(key, parse)) is not None:
                         return earlier
-                    self._cache.set(key, json.dumps(value))
-            except sqlite3.Error as error:
-                self._warn(error)
-            return value
+                    self._cache.set(key, text, tag=_checksum(key, text))
+            except _FAILURES as error:
+                self._fail(error)
+            return ours
 
     def close(self) -> None:
         self._cache.close()
 
-    def _read(self, key: str) -> Any:
+    def _read(self, key: str, parse: Callable[[Any], T]) -> T | None:
         try:
-            return json.loads(self._cache.get(key, retry=True) or "null")
-        except ValueError:
+            text, checksum = self._cache.get(key, _ABSENT, tag=True, retry=True)
+        except _FAILURES as error:
+            self._fail(error)
+            return None
+        if text is _ABSENT:
+            return None
+        try:
+            # The first entries of this format have no checksum.
+            if text is None or checksum not in (None, _checksum(key, text)):
+                raise ValueError("not as it was written")
+            value = json.loads(text)
+            return None if checksum is None and self._distrusted(value) else parse(value)
+        except (ValueError, RecursionError):
+            self._warn("has damaged entries; the model is asked again for them")
             return None
 
-    def _warn(self, error: sqlite3.Error) -> None:
+    def _fail(self, error: Exception) -> None:
         # A full disk must not cost the user a reply that is already paid for.
-        if not self._warned:
-            self._warned = True
-            logger.warning("the cache in %s fails (%s); going on without it", self._folder, error)
+        self._warn("fails", f" ({error!s:.100}); going on without it")
+
+    def _warn(self, news: str, detail: str = "") -> None:
+        if news not in self._warned:
+            self._warned.add(news)
+            logger.warning("the cache in %s %s%s", self._folder, news, detail)
+
+
+def _checksum(key: str, text: str) -> str:
+    return hashlib.sha256(f"{key}{text}".encode()).hexdigest()[:16]

@@ -1,18 +1,38 @@
 """Back ends that add one thing to another back end."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from agents.backends.base import (
     Backend,
     ContextOverflow,
     Decoding,
     ImagePart,
+    ModelError,
     ModelInfo,
     Part,
     Reply,
     Tool,
     Turn,
 )
+from agents.backends.keys import HIDDEN, Keys
+from levels.errors import UserError
+
+logger = logging.getLogger("agents.backends")
+
+
+class Teller:
+    """Warns once of each thing about a model."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._told: dict[str, object] = {}
+
+    def __call__(self, news: str) -> None:
+        mine = object()
+        if self._told.setdefault(news, mine) is mine:
+            logger.warning("%s %s", self._name, news)
 
 
 class Wrapper(Backend):
@@ -69,3 +89,41 @@ class ImageLimit(Wrapper):
         count = sum(isinstance(part, ImagePart) for part in context)
         if count > self._max_images:
             raise ContextOverflow(f"{count} images in a request; max_images is {self._max_images}")
+
+
+class Discreet(Wrapper):
+    """Keeps the keys among a back end's options out of its errors, which are logged."""
+
+    def __init__(self, inner: Backend, keys: Keys) -> None:
+        super().__init__(inner)
+        self._keys = keys
+
+    def generate(
+        self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding
+    ) -> list[Reply]:
+        with self._hiding():
+            return self.inner.generate(context, prompts, decoding)
+
+    def score(
+        self, context: Sequence[Part], prompts: Sequence[str], continuations: Sequence[str]
+    ) -> list[list[float]]:
+        with self._hiding():
+            return self.inner.score(context, prompts, continuations)
+
+    def converse(
+        self, turns: Sequence[Turn], tools: Sequence[Tool], decoding: Decoding
+    ) -> list[Reply]:
+        with self._hiding():
+            return self.inner.converse(turns, tools, decoding)
+
+    @contextmanager
+    def _hiding(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if HIDDEN not in (safe := self._keys.hide_in_error(str(error))):
+                raise
+            if isinstance(error, ModelError | UserError):
+                error.args = (safe,)
+                raise
+            raise ModelError(f"{type(error).__name__}: {safe}") from None

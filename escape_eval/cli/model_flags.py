@@ -36,6 +36,12 @@ class BackendFlags:
     api_key_env: Annotated[
         str | None, flag("The environment variable that holds the key.", "NAME")
     ] = None
+    api_key_header: Annotated[
+        str | None, flag("The header that carries the key. [default: Authorization]", "NAME")
+    ] = None
+    cache_breakpoints: Annotated[
+        bool, flag("Mark where the provider's prompt cache may match.", None, "--cache-breakpoints")
+    ] = False
     concurrency: Annotated[int | None, flag("Requests under way at once. [default: 16]", "N")] = (
         None
     )
@@ -45,9 +51,9 @@ class BackendFlags:
     retries: Annotated[int | None, flag("Further tries of a failed request. [default: 4]", "N")] = (
         None
     )
-    thinking_tokens: Annotated[
-        int | None, flag("Extra tokens for an API model that reasons.", "N")
-    ] = None
+    thinking_tokens: Annotated[int | None, flag("Extra tokens for a model that reasons.", "N")] = (
+        None
+    )
     device: Annotated[
         str | None, flag("For hf: models: cpu, cuda, mps. [default: auto]", "NAME")
     ] = None
@@ -75,7 +81,7 @@ class BackendFlags:
             fields |= given(revision=self.revision)
         for name in _OWN_FLAGS.get(prefix, ()):
             if main or name != "adapter":
-                fields |= given(**{name: getattr(self, name)})
+                fields |= given(**{name: self._value(name)})
         if self.caching.cache or self.caching.no_cache or not fields.get("cache"):
             fields["cache"] = self.caching.folder()
         return ModelSpec(**fields)
@@ -86,11 +92,19 @@ class BackendFlags:
         if not specs:
             users |= dict.fromkeys(("revision", "max_images", "model_option"), "models")
         for name, user in users.items():
-            if user not in named and given(value=getattr(self, name)):
+            if user not in named and given(value=self._value(name)):
                 raise UserError(f"--{name.replace('_', '-')} is for {user}, and none is named")
+
+    def _value(self, name: str) -> Any:
+        """A switch that is off was not given."""
+        value = getattr(self, name)
+        return None if value is False else value
 
 
 _OWN_FLAGS = {
-    "openai": ("base_url", "api_key_env", "concurrency", "timeout", "retries", "thinking_tokens"),
+    "openai": (
+        *("base_url", "api_key_env", "api_key_header", "cache_breakpoints"),
+        *("concurrency", "timeout", "retries", "thinking_tokens"),
+    ),
     "hf": ("device", "dtype", "adapter"),
 }

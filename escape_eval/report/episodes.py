@@ -10,6 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from escape_eval.compare.sheets import RunSheet
+from escape_eval.report.addresses import shareable_episodes
 from escape_eval.report.album import Album
 from escape_eval.report.calls import Json
 from escape_eval.report.charts import Reliability
@@ -47,7 +48,7 @@ def pack_episodes(
     missing: Counter[tuple[str, str]] = Counter()
     waiting: list[Json] = []
     # The runs take turns, so that a full album costs each of them its last episodes.
-    for turn in zip_longest(*(sheet.run.episodes() for sheet in sheets)):
+    for turn in zip_longest(*(shareable_episodes(sheet.run) for sheet in sheets)):
         for number, (sheet, episode) in enumerate(zip(sheets, turn, strict=True)):
             if episode is None:
                 continue

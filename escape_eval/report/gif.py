@@ -11,6 +11,7 @@ from escape_env.engine import State, picture_shown
 from escape_eval.cli.terminal import one_line
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.log import Episode, Step
+from escape_eval.report.addresses import shareable_episodes
 from escape_eval.report.clues import clues_of
 from escape_eval.report.scenes import LevelFinder, aim_of, states_of
 from escape_eval.report.words import (
@@ -77,7 +78,7 @@ def write_gif(
 
 def _episode(run: Run, index: int | None) -> Episode:
     others = []
-    for episode in run.episodes():
+    for episode in shareable_episodes(run):
         if index in (None, episode.index):
             if not episode.steps:
                 raise UserError(f"episode {episode.index} has no steps: {episode.error}")

@@ -8,6 +8,7 @@ with ScriptedServer(answer=lambda request: "2536") as server:
 
 import json
 import re
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -25,6 +26,8 @@ class Fault:
     body: object = "scripted fault"
     headers: dict = field(default_factory=dict)
     delay: float = 0.0
+    drip: int = 0
+    """Blanks to send before the body, one each hundredth of a second."""
 
 
 def error(status, message, **more):
@@ -39,8 +42,10 @@ class Request:
 
     @property
     def parts(self):
-        content = self.body["messages"][0]["content"]
-        return [{"type": "text", "text": content}] if isinstance(content, str) else content
+        parts = []
+        for content in (message["content"] for message in self.body["messages"]):
+            parts += [{"type": "text", "text": content}] if isinstance(content, str) else content
+        return parts
 
     @property
     def text(self):
@@ -61,6 +66,8 @@ class ScriptedServer:
     """Request fields, "images" or "usage" that are dropped without a word."""
     gate: Callable[[Request], Fault | None] = lambda request: None
     """Sees every request, the probe's too."""
+    calls: Callable[[Request], list] = lambda request: []
+    """The (name, arguments) of the tool calls in the reply to a request with tools."""
     thinks: int = 0
     """Hidden reasoning tokens, which count against the limit."""
     model: str = "fake-2026-01-01"
@@ -127,9 +134,13 @@ class ScriptedServer:
                     "logprobs": {"content": steps} if body.get("logprobs") else None,
                 }
             )
+        for name, arguments in self.calls(request) if "tools" in body else ():
+            call = {"id": "call_0", "function": {"name": name, "arguments": arguments}}
+            choices[0]["message"].setdefault("tool_calls", []).append(call)
+            choices[0]["finish_reason"] = "tool_calls"
         images = 0 if "images" in self.ignores else len(request.images)
         usage = {
-            "prompt_tokens": len(request.text.split()) + 64 * images,
+            "prompt_tokens": len(request.text.split()) + 64 * images + 20 * ("tools" in body),
             "completion_tokens": written,
             "completion_tokens_details": {"reasoning_tokens": thought},
         }
@@ -143,6 +154,10 @@ class ScriptedServer:
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
+
+    def handle_error(self, *details):
+        if not isinstance(sys.exc_info()[1], ConnectionError):  # A client may hang up.
+            super().handle_error(*details)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -158,10 +173,13 @@ class _Handler(BaseHTTPRequestHandler):
         kind = "text/plain" if plain else "application/json"
         try:
             self.send_response(response.status)
-            sized = {"Content-Type": kind, "Content-Length": str(len(data))}
+            sized = {"Content-Type": kind, "Content-Length": str(len(data) + response.drip)}
             for name, value in (sized | response.headers).items():
                 self.send_header(name, value)
             self.end_headers()
+            for _ in range(response.drip):
+                self.wfile.write(b" ")
+                time.sleep(0.01)
             self.wfile.write(data)
         except ConnectionError:  # The client gave up, as it should after a time-out.
             self.close_connection = True

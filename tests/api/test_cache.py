@@ -8,7 +8,7 @@ from pathlib import Path
 import diskcache
 import pytest
 
-from agents.backends import Budget, Decoding, ModelError, Usage
+from agents.backends import Budget, Decoding, ModelError, Reply, Usage
 from agents.backends.cache import CachedBackend
 from agents.backends.store import Store
 from levels.errors import UserError
@@ -156,3 +156,52 @@ def test_a_version_1_cache_still_hits(tmp_path):
     with closing(CachedBackend(inner, Store(tmp_path))) as backend:
         assert ask(backend, context=[picture()]).completion_tokens == 3
     assert inner.batches == []
+
+
+def damage(folder, *statements):
+    with closing(sqlite3.connect(folder / "replies" / "cache.db")) as database, database:
+        for statement in statements:
+            database.execute(f"update Cache set {statement}")
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        ["value = replace(replace(value, '2536', '2537'), 'true', 'false')"],
+        ["value = cast(x'ff00fe' as text)"],
+        ["value = x'00'"],
+        *(
+            ["tag = null", f"value = '{value}'"]  # As in a cache from before checksums.
+            for value in ("{}", "[]", "7", "null", '[{"finisj": 1}]', '[{"text": "', "[" * 50_000)
+        ),
+    ],
+    ids=lambda statements: statements[-1][:30],
+)
+def test_a_damaged_entry_is_named_and_replaced(serve, connect, tmp_path, caplog, statements):
+    server = serve()
+    first = connect(server, cache=tmp_path)
+    reply = ask(first)
+    damage(tmp_path, *statements)
+    for requests in (1, 0):
+        backend = connect(server, cache=tmp_path)
+        assert (backend.info, ask(backend)) == (first.info, reply)
+        assert len(server.requests) == requests
+    assert f"the cache in {tmp_path}" in caplog.text
+
+
+def test_damaged_scores_and_batches_are_misses(load, tmp_path):
+    backend = load("tests.api.fakes:Counting", cache=tmp_path)
+    backend.score([], ["a"], ["0", "1"])
+    for calls, value in enumerate(["[[NaN, 0.0]]", "[[0.0]]", '[["0", "1"]]', "[]"], 2):
+        damage(tmp_path, "tag = null", f"value = '{value}'")
+        assert backend.score([], ["a"], ["0", "1"])[0][0] == -calls / 3
+
+
+def test_a_failure_that_an_older_cache_kept_as_an_empty_reply_is_asked_again(
+    serve, connect, tmp_path
+):
+    server = serve()
+    ask(connect(server, cache=tmp_path))
+    empty = f"value = '[{Reply(text='').model_dump_json()}]' where value like '%2536%'"
+    damage(tmp_path, "tag = null", empty)
+    assert ask(connect(server, cache=tmp_path)).text == "The code is 2536."

@@ -3,13 +3,16 @@
 import logging
 import random
 import threading
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
 from typing import Any
 
 from agents.backends.api import faults
 from agents.backends.api.endpoint import Endpoint
-from agents.backends.api.replies import Completion, parse
+from agents.backends.api.faults import Fault, Outage
+from agents.backends.api.replies import BrokenOff, Completion, Reader
 from agents.backends.base import FatalModelError, ModelError, Reply
 from agents.backends.budget import Budget, Usage
 from agents.backends.spec import ModelSpec
@@ -30,9 +33,13 @@ class Connection:
         self._endpoint = endpoint
         self._spec = spec
         self._budget = budget
+        normal_finish = str(spec.options.get("normal_finish", ""))
+        self._reader = Reader(endpoint.keys.hide_in_reply, normal_finish)
+        self._has_answered = False
         self._slots = threading.Semaphore(spec.concurrency)
         self._lock = threading.Lock()
         self._client: Any = None
+        self._headers: dict[str, Any] = {}
         self._halted: Future[Any] = Future()
         """Holds the reason once no more requests may be sent."""
 
@@ -71,18 +78,32 @@ class Connection:
         with self._lock:
             if self._client is not None:
                 return
-            headers: dict[str, Any] = self._endpoint.headers()
+            ours = self._endpoint.headers()
+            import httpx2
             import openai
 
+            home = httpx2.URL(self._endpoint.target)
+
+            def keep_headers_home(request: httpx2.Request) -> None:
+                # On a redirect to another server the client drops only Authorization.
+                if request.url.netloc != home.netloc:
+                    for name in ours:
+                        request.headers.pop(name, None)
+
+            # The client insists on a key, even for a server that takes none.
+            headers: dict[str, Any] = {"Authorization": "Bearer none"}
+            if self._endpoint.credentials or "Api-Key" in ours:
+                headers["Authorization"] = openai.omit
             if not self._endpoint.is_openai:
-                headers |= {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
+                headers |= {"Openai-Organization": openai.omit, "Openai-Project": openai.omit}
+            self._headers = headers | ours
             self._client = openai.OpenAI(
                 api_key="set in the headers",
-                base_url=self._endpoint.url,
-                default_headers=headers,
+                base_url=self._endpoint.target,
                 default_query=self._endpoint.query,
                 timeout=self._spec.timeout,
                 max_retries=0,
+                http_client=openai.DefaultHttpxClient(event_hooks={"request": [keep_headers_home]}),
             )
 
     def _halt(self, reason: str) -> None:
@@ -112,45 +133,90 @@ class Connection:
     def _send(self, body: bytes) -> Completion:
         attempt = 0
         while True:
-            outcome, headers = self._attempt(body)
+            outcome = self._attempt(body)
             if isinstance(outcome, Completion):
+                self._has_answered = True
                 return outcome
-            if isinstance(outcome, faults.Filtered):
+            error, pause = outcome.error, outcome.wait
+            if isinstance(error, faults.Filtered):
                 return Completion([Reply(text="", finish="refusal")], from_error=True)
-            if isinstance(outcome, faults.OutOfTokens):
+            if isinstance(error, faults.OutOfTokens):
                 return Completion([Reply(text="", finish="length")], reasoned=True, from_error=True)
-            if not isinstance(outcome, faults.Outage) or headers.get("x-should-retry") == "false":
-                raise outcome
+            if not (isinstance(error, Outage) or outcome.doubtful) or outcome.final:
+                raise error
             if attempt == self._spec.retries:
-                raise ModelError(f"{outcome} (attempts: {attempt + 1})")
-            pause = faults.retry_after(headers)
+                # With no retry to confirm it, a server that has answered gets the benefit.
+                unproven = isinstance(error, FatalModelError) and self._has_answered and not attempt
+                if outcome.doubtful and not unproven:
+                    raise error
+                raise ModelError(f"{error} (attempts: {attempt + 1})")
             if pause is None:
-                jitter = random.SystemRandom().uniform(0.75, 1)
-                pause = min(FIRST_WAIT * 2**attempt, LONGEST_BACKOFF) * jitter
+                pause = backoff(attempt)
             if pause > LONGEST_WAIT:
-                raise ModelError(f"{outcome} (it asks for a wait of {pause:.0f} s)")
-            logger.info("%s; retrying in %.1f s", outcome, pause)
+                raise ModelError(f"{error} (it asks for a wait of {pause:.0f} s)")
+            logger.info("%s; retrying in %.1f s", error, pause)
             # The slot stays taken, so that a struggling server gets fewer requests.
-            wait([self._halted], timeout=pause)
-            self._check_running()
+            self.pause(pause)
             attempt += 1
 
-    def _attempt(self, body: bytes) -> tuple[Completion | Exception, Mapping[str, str]]:
+    def pause(self, seconds: float) -> None:
+        wait([self._halted], timeout=seconds)
+        self._check_running()
+
+    def _attempt(self, body: bytes) -> Completion | Fault:
+        """The client's time-out starts afresh with each byte, so this times the whole."""
+        outcome: Future[Completion | Fault] = Future()
+        deadline = time.monotonic() + self._spec.timeout
+
+        def exchange() -> None:
+            try:
+                outcome.set_result(self._exchange(body, deadline))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=exchange, daemon=True).start()
+        wait([outcome], timeout=min(self._spec.timeout, threading.TIMEOUT_MAX))
+        return outcome.result() if outcome.done() else self._too_slow()
+
+    def _exchange(self, body: bytes, deadline: float) -> Completion | Fault:
         """Errors are returned, so that none is chained to a client error that holds the key."""
         import httpx2
         import openai
 
-        url = self._endpoint.url
+        endpoint = self._endpoint
         try:
-            response = self._client.post("/chat/completions", cast_to=httpx2.Response, content=body)
+            response = self._client.post(
+                "/chat/completions",
+                cast_to=httpx2.Response,
+                content=body,
+                options={"headers": self._headers},
+                stream=True,
+            )
+            with closing(response):
+                pieces = []
+                for piece in response.iter_text():
+                    if time.monotonic() > deadline:  # Hang up, so that the server can stop too.
+                        return self._too_slow()
+                    pieces.append(piece)
+            text = "".join(pieces)
         except openai.APIStatusError as error:
-            response = error.response
-        except openai.APITimeoutError:
-            return faults.Outage(f"{url} gave no reply within {self._spec.timeout:g} s"), {}
-        except openai.APIError as error:
-            cause = self._endpoint.redact_error(str(error.__cause__ or error))
-            return faults.Outage(f"cannot reach {url}: {cause}"), {}
-        if response.is_success and (done := parse(response.text, self._endpoint.redact_reply)):
-            return done, {}
-        fault = faults.classify(response.status_code, response.text, self._endpoint)
-        return fault, response.headers
+            response, text = error.response, error.response.text
+        except (openai.APITimeoutError, httpx2.TimeoutException):
+            return self._too_slow()
+        except (openai.APIError, httpx2.HTTPError) as error:
+            cause = endpoint.keys.hide_in_error(str(error.__cause__ or error))
+            return Fault(Outage(f"cannot reach {endpoint.url}: {cause}"))
+        try:
+            if response.is_success and (done := self._reader.read(text)):
+                return done
+        except BrokenOff as error:
+            return Fault(Outage(f"{endpoint.url} sent {endpoint.keys.hide_in_error(str(error))}"))
+        return faults.classify(response.status_code, text, response.headers, endpoint)
+
+    def _too_slow(self) -> Fault:
+        return Fault(Outage(f"{self._endpoint.url} gave no reply within {self._spec.timeout:g} s"))
+
+
+def backoff(attempt: int) -> float:
+    jitter = random.SystemRandom().uniform(0.75, 1)
+    return min(FIRST_WAIT * 2.0**attempt, LONGEST_BACKOFF) * jitter

@@ -1,4 +1,4 @@
-"""Where requests go and with which credentials, and how those are kept out of every message."""
+"""Where requests go, and with which credentials."""
 
 import base64
 import os
@@ -6,22 +6,27 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from pydantic import JsonValue
+
 from agents.backends.base import FatalModelError
-from agents.backends.spec import ModelSpec, check_url, public_url
+from agents.backends.keys import Keys
+from agents.backends.spec import HEADER_NAME, ModelSpec, bare_url, check_url
 
 _OPENAI_URL = "https://api.openai.com/v1"
-_HIDDEN = "[hidden]"
-# Shorter keys are placeholders such as "EMPTY", which a model may well say.
-_SHORTEST_KEY = 8
+_AZURE_HOSTS = (".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
 
 
 @dataclass(frozen=True)
 class Endpoint:
     url: str
+    """As it is shown and stored."""
+    target: str = field(repr=False)
+    """As it is used: some gateways have a key in the path."""
     query: dict[str, str]
     key_variable: str | None
-    authorization: str | None = field(repr=False)
-    secrets: tuple[str, ...] = field(repr=False)
+    credentials: dict[str, str] = field(repr=False)
+    extra_headers: dict[str, str] = field(repr=False)
+    keys: Keys = field(repr=False)
 
     @classmethod
     def of(cls, spec: ModelSpec) -> "Endpoint":
@@ -37,51 +42,71 @@ class Endpoint:
         key = os.environ.get(variable, "").strip() if variable else ""
         if not re.fullmatch(r"[!-~]*", key):
             raise FatalModelError(f"{variable} holds characters that a key cannot have")
-        authorization, secrets = (f"Bearer {key}" if key else None), [key]
+        credentials, secrets = _key_headers(key, url, spec.api_key_header), [key]
         if parts.username or parts.password:
             if spec.api_key_env:
                 raise FatalModelError("give credentials in the URL or in api_key_env, not both")
             user, password = unquote(parts.username or ""), unquote(parts.password or "")
             basic = base64.b64encode(f"{user}:{password}".encode()).decode()
-            variable, authorization = None, f"Basic {basic}"
+            variable, credentials = None, {"Authorization": f"Basic {basic}"}
             secrets = [basic, password or user, parts.password or ""]
-        if authorization is None and not (spec.api_key_env or _is_openai(url)):
+            secrets += [user] * (len(user) >= 16)  # Some take a key as the user's name.
+        if not credentials and not (spec.api_key_env or _is_openai(url)):
             variable = None
+        target = bare_url(url).removesuffix("/chat/completions")
+        # The client adds these by itself.
+        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+        ambient: JsonValue = {line.partition(":")[0]: line.partition(":")[2] for line in lines}
         return cls(
-            url=public_url(url).removesuffix("/chat/completions"),
+            url=spec.public_url(target),
+            target=target,
             query=dict(parse_qsl(parts.query)),
             key_variable=variable,
-            authorization=authorization,
-            secrets=tuple(filter(None, secrets)),
+            credentials=credentials,
+            extra_headers=_extra_headers(spec.options.get("extra_headers")),
+            keys=Keys.among({"options": spec.options, "headers": ambient, "url": target}, *secrets),
         )
 
     def headers(self) -> dict[str, str]:
         """Asked for only when a request is due, so a run from the cache needs no key."""
-        if self.authorization is None and self.key_variable:
+        headers = {
+            name.title(): value for name, value in (self.credentials | self.extra_headers).items()
+        }
+        if not self.credentials and self.key_variable and "Authorization" not in headers:
             raise FatalModelError(
                 f"{self.key_variable} is not set; put the key for {self.url} in it"
                 " (a local server needs only --base-url)"
             )
-        # The client insists on a key, even for a server that takes none.
-        return {"Authorization": self.authorization or "Bearer none"}
+        return headers
 
     @property
     def is_openai(self) -> bool:
         return _is_openai(self.url)
 
-    def redact_reply(self, text: str) -> str:
-        for secret in self.secrets:
-            if len(secret) >= _SHORTEST_KEY:
-                text = text.replace(secret, _HIDDEN)
-        return text
 
-    def redact_error(self, text: str) -> str:
-        """One short printable line, without keys, even partly starred ones."""
-        text = self.redact_reply(text)[:2000]
-        for secret in self.secrets:
-            text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", _HIDDEN, text)
-        words = (_HIDDEN if "****" in word else word for word in text.split())
-        return "".join(filter(str.isprintable, " ".join(words)))[:400]
+def _key_headers(key: str, url: str, header: str | None) -> dict[str, str]:
+    if not key:
+        return {}
+    if header and header.lower() != "authorization":
+        return {header: key}
+    parts = urlsplit(url)
+    azure = (parts.hostname or "").endswith(_AZURE_HOSTS) or "api-version" in parts.query
+    azure = azure or "/openai/deployments/" in parts.path
+    # An Entra token is a JWT, and is only ever a bearer. Gateways in front of Azure read either.
+    both = azure and not header and not key.startswith("eyJ")
+    return {"Authorization": f"Bearer {key}"} | ({"api-key": key} if both else {})
+
+
+def _extra_headers(given: JsonValue) -> dict[str, str]:
+    if given is None:
+        return {}
+    if not isinstance(given, dict):
+        raise FatalModelError('extra_headers must be a JSON object, such as {"X-Title": "rooms"}')
+    headers = {name: str(value).strip() for name, value in given.items() if value is not None}
+    for name, value in headers.items():
+        if not (HEADER_NAME.fullmatch(name) and re.fullmatch(r"[ -~]*", value)):
+            raise FatalModelError("extra_headers has a name or a value that a header cannot have")
+    return headers
 
 
 def _is_openai(url: str) -> bool:

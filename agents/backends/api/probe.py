@@ -1,15 +1,16 @@
 """Find out what a server supports. Many ignore a field without a word, so each is put to use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from pydantic import JsonValue
 
-from agents.backends.api.connection import Body, Connection
+from agents.backends.api.connection import Body, Connection, backoff
 from agents.backends.api.faults import Rejected
 from agents.backends.api.messages import Messages
 from agents.backends.api.replies import Completion
-from agents.backends.base import ContextOverflow, FatalModelError, ImagePart, Part
+from agents.backends.base import ContextOverflow, FatalModelError, ImagePart, ModelError, Part, Turn
+from agents.backends.turns import named_calls
 from levels.frozen import Frozen
 
 Fields = dict[str, JsonValue]
@@ -18,6 +19,20 @@ _LIMIT = 16
 _LONG = "Count from one to forty in words, separated by commas, and write nothing else."
 _SHORT = "What is 2 + 2? Reply with one digit."
 _OPEN = "Make up a strange sentence."
+_SYSTEM = "Answer briefly."
+_TOOL: JsonValue = {
+    "type": "function",
+    "function": {
+        "name": "submit",
+        "description": "Hand in the answer to the question.",
+        "parameters": {
+            "type": "object",
+            "properties": {"answer": {"type": "string"}},
+            "required": ["answer"],
+        },
+    },
+}
+PICTURE_SIDE = 224
 
 
 class Capabilities(Frozen):
@@ -72,10 +87,27 @@ class Capabilities(Frozen):
             yield "varies its replies at temperature 0; only the reply cache makes a run repeat"
 
 
+class Counting(Frozen):
+    """How a server counts prompt tokens. Like `Talk`, it is no part of a model's identity."""
+
+    follows_text: bool = False
+    picture_tokens: int = 0
+
+
+class Talk(Frozen):
+    """What a server takes in a conversation."""
+
+    system: bool
+    tools: bool
+    logprobs_with_tools: bool
+
+
 class Probe:
-    """An outage raises: only a rejection or a silent omission counts as a missing feature."""
+    """Only a rejection or an omission that repeats counts as a missing feature. Outages raise."""
 
     def __init__(self, connection: Connection, messages: Messages, fixed: Fields) -> None:
+        self.counting = Counting()
+        self._accepted: Body | None = None
         self._connection = connection
         self._messages = messages
         self._fixed = fixed
@@ -92,12 +124,13 @@ class Probe:
             self._logprobs(thinking_tokens)
         except ContextOverflow as error:
             raise FatalModelError(f"lower thinking_tokens for this model. {error}") from None
-        picture = ImagePart(np.full((224, 224, 3), 128, np.uint8))
+        picture = ImagePart(np.full((PICTURE_SIDE, PICTURE_SIDE, 3), 128, np.uint8))
+        with_picture = self._body(_LONG, [picture])
         first, second, seeded, pictured = self._ask(
             self._body(_OPEN, temperature=0),
             self._body(_OPEN, temperature=0),
             self._body(_SHORT, seed=1),
-            self._body(_LONG, [picture]),
+            with_picture,
         )
         self._note(
             temperature=first is not None,
@@ -105,8 +138,44 @@ class Probe:
             seed=seeded is not None,
         )
         self._sampling()
-        self._images(plain, pictured)
+        self._images(
+            plain, self._confirm(with_picture, pictured, lambda d: self._same_size(plain, d))
+        )
         return self._found
+
+    def talk(self, found: Capabilities) -> Talk:
+        """Asked only once a conversation is due."""
+        self._found, self._accepted = found, None
+        bare = found.model_copy(update={"logprobs": False, "top_logprobs": False})
+
+        def body(turns: Sequence[Turn], asking: Capabilities, **more: JsonValue) -> Body:
+            return self._messages.conversation(turns, asking.fields(64, 0, 0) | more | self._fixed)
+
+        opening = [Turn.system(_SYSTEM), Turn.user(_SHORT)]
+        (plain,) = self._ask(body(opening, found))
+        if not (system := plain is not None):
+            opening = opening[1:]
+            (plain,) = self._ask(body(opening, found))
+        if plain is None:
+            raise ModelError(f"the server refuses a request that it took before. {self._rejection}")
+        for asking in dict.fromkeys((found, bare)):
+            trial = body(opening, asking, tools=[_TOOL])
+            if done := self._confirm(
+                trial, self._ask(trial)[0], lambda d: self._same_size(plain, d)
+            ):
+                break
+        tools = done is not None
+        if done and self._same_size(plain, done):
+            # Counts are evidence that the tools were dropped only if they follow the text.
+            (longer,) = self._ask(body([*opening[:-1], Turn.user(_LONG + _SHORT)], found))
+            tools = longer is None or self._same_size(plain, longer)
+        if done and done.replies[0].tool_calls:
+            # Some take calls, but not a user turn after a result, which is how images come.
+            (said,) = named_calls(done.replies[:1], opening)
+            results = [Turn.tool(call, "Received.") for call in said.tool_calls]
+            turns = [*opening, Turn.assistant(said), *results, Turn.user(_SHORT)]
+            tools = self._ask(body(turns, asking, tools=[_TOOL]))[0] is not None
+        return Talk(system=system, tools=tools, logprobs_with_tools=asking.logprobs)
 
     def _token_limit(self) -> Completion:
         """Take the first field that is seen to cut a reply, or else one not seen to be ignored."""
@@ -133,7 +202,9 @@ class Probe:
             choices.append(choices[0] | {"reasoning_effort": "none"})
         for fields in choices:
             # Long enough to reach a closing think tag whose opening is in the chat template.
-            if (done := self._ask(self._body(_SHORT, (), 256, **fields))[0]) is None:
+            body = self._body(_SHORT, (), 256, **fields)
+            done = self._confirm(body, self._ask(body)[0], lambda d: not d.replies[0].tokens)
+            if done is None:
                 continue
             if done.reasoned:
                 self._note(thinking_tokens=thinking_tokens)
@@ -155,10 +226,17 @@ class Probe:
         if pictured is None:
             self._note(images="refused")
             return
-        with_image, without = (done.replies[0].prompt_tokens for done in (pictured, plain))
-        # Counts are evidence only if they follow the text. A separator may add a token or two.
-        if len(self._prompt_sizes) > 1 and without > 0 and 0 <= with_image - without <= 2:
+        follows_text = len(self._prompt_sizes) > 1
+        if follows_text and self._same_size(plain, pictured):
             self._note(images="dropped")
+        added = pictured.replies[0].prompt_tokens - plain.replies[0].prompt_tokens
+        self.counting = Counting(follows_text=follows_text, picture_tokens=max(added, 0))
+
+    def _same_size(self, plain: Completion, fuller: Completion) -> bool:
+        """Whether what was added went uncounted. A separator may add a token or two."""
+        less, more = plain.replies[0], fuller.replies[0]
+        added = more.prompt_tokens - less.prompt_tokens
+        return less.prompt_tokens > 0 and 0 <= added <= 2 and not more.tool_calls
 
     def _note(self, **findings: object) -> None:
         self._found = self._found.model_copy(update=findings)
@@ -175,8 +253,31 @@ class Probe:
         fields = self._found.fields(limit, 1.0, draw) | trial | self._fixed
         return self._messages.body(context, prompt, fields)
 
+    def _confirm(
+        self, body: Body, done: Completion | None, lacks: Callable[[Completion], bool]
+    ) -> Completion | None:
+        """Ask again after a silent omission: a gateway may pass each request to another server."""
+        return (self._ask(body)[0] or done) if done and lacks(done) else done
+
     def _ask(self, *bodies: Body) -> list[Completion | None]:
-        """Send requests side by side. A rejected one gives None."""
+        """Send requests side by side. One that is rejected twice gives None."""
+        answers = self._send(bodies)
+        again = [n for n, done in enumerate(answers) if done is None or _filtered(done)]
+        if again:
+            self._connection.pause(backoff(0))
+            control = [self._accepted] if self._accepted else []
+            repeated = self._send([*(bodies[n] for n in again), *control])
+            if control and repeated[-1] is None:
+                raise ModelError(
+                    f"the server refuses a request that it took before. {self._rejection}"
+                )
+            for n, done in zip(again, repeated, strict=False):
+                answers[n] = done
+        if self._accepted is None and answers[0] is not None:
+            self._accepted = bodies[0]
+        return answers
+
+    def _send(self, bodies: Sequence[Body]) -> list[Completion | None]:
         answers: list[Completion | None] = []
         for future in self._connection.start(bodies):
             try:
@@ -188,6 +289,10 @@ class Probe:
                 self._prompt_sizes.add(done.replies[0].prompt_tokens)
                 answers.append(done)
         return answers
+
+
+def _filtered(done: Completion) -> bool:
+    return done.replies[0].finish == "refusal"
 
 
 def _texts(answers: Sequence[Completion | None]) -> set[str]:
