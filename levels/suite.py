@@ -86,6 +86,7 @@ _SUITES: Registry[Suite[Any]] = Registry(
         "figures": "levels.suites.figures:SUITE",
         "rooms": "levels.suites.rooms:SUITE",
         "sentences": "levels.suites.sentences:SUITE",
+        "scenes": "levels.suites.scenes:SUITE",
         "perception": "levels.suites.perception:SUITE",
     },
 )

@@ -143,3 +143,7 @@ def get_mechanism(name: str) -> Mechanism:
 
 def built_in_mechanisms() -> list[Mechanism]:
     return [get_mechanism(name) for name in _BUILT_IN]
+
+
+def mechanism_names() -> list[str]:
+    return _MECHANISMS.names()

@@ -34,16 +34,7 @@ class Puzzle:
             KeyStep(kind="see", text=f"{view} shows {clue.sight}.", view=view, facts=shown.facts)
             for view, clue, shown in zip(views, self.design.clues, self.clues, strict=True)
         ]
-        subject = "code" if self.mechanism.task == "password" else "sequence"
-        if self.design.reason:
-            places = tuple(
-                Fact(subject=subject, attribute=f"position {place}", value=symbol)
-                for place, symbol in enumerate(self.answer, 1)
-            )
-            steps.append(KeyStep(kind="conclude", text=self.design.reason, facts=places))
-        result = Fact(subject=subject, attribute="value", value=self.answer)
-        last = KeyStep(kind="conclude", text=f"The {subject} is {self.answer}.", facts=(result,))
-        return (*steps, last)
+        return (*steps, *conclusions(self.mechanism.task, self.answer, self.design.reason))
 
     def solution(self, views: Sequence[str]) -> Solution:
         """`views` names where each of `clues` is."""
@@ -55,6 +46,18 @@ class Puzzle:
             captions=tuple(step.text for step in steps if step.kind == "see"),
             shortcuts=self.shortcuts,
         )
+
+
+def conclusions(task: str, answer: str, reason: str) -> tuple[KeyStep, ...]:
+    """The key steps that follow what was seen."""
+    subject = "code" if task == "password" else "sequence"
+    places = tuple(
+        Fact(subject=subject, attribute=f"position {place}", value=symbol)
+        for place, symbol in enumerate(answer, 1)
+    )
+    result = Fact(subject=subject, attribute="value", value=answer)
+    last = KeyStep(kind="conclude", text=f"The {subject} is {answer}.", facts=(result,))
+    return (KeyStep(kind="conclude", text=reason, facts=places), last) if reason else (last,)
 
 
 def make_puzzle(

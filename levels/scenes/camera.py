@@ -1,13 +1,12 @@
 """Cameras: where a view stands, and how points of the room fall on its picture."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from levels.boxes import WHOLE, Box
 from levels.scenes.mesh import Floats, Point, rotation
-from levels.schema import Box
-
-WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
 
 
 class Lens(NamedTuple):
@@ -45,6 +44,19 @@ class Camera(NamedTuple):
 
     def project(self, points: Floats) -> tuple[Floats, Floats]:
         """Where points fall, as fractions of the picture, and their depths."""
-        eye, matrix, _, _ = self.lens()
+        eye, matrix, _, _ = _unit_lens(self)
         seen = (points - eye) @ matrix.T
         return seen[..., :2] / np.maximum(seen[..., 2:], 1e-6), seen[..., 2]
+
+
+@lru_cache(maxsize=512)
+def _unit_lens(camera: Camera) -> Lens:
+    return camera.lens()
+
+
+def box_around(spots: Floats) -> Box:
+    """Rounded, so that it is the same on every platform."""
+    (left, top), (right, bottom) = (
+        np.round(edge, 4).tolist() for edge in (spots.min(0), spots.max(0))
+    )
+    return left, top, right, bottom

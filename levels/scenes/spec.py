@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 
+from levels.scenes.camera import Camera
 from levels.scenes.mesh import Mesh, Point, cos_sin, rounded
 
 # Takes its own randomness and then a thing's parameters. Its name is the kind's.
@@ -34,19 +35,21 @@ class Pose(NamedTuple):
 
 class Thing(NamedTuple):
     kind: Kind
-    params: tuple[Hashable, ...] = ()
+    params: tuple[Any, ...] = ()
     pose: Pose = Pose()
     form: int = 0
     """Seeds the variation within its kind. Forms are few, so that meshes can be kept."""
     tint: str = "#ffffff"
-    place: str = ""
-    """The close-up that a click on it leads to."""
+    piece: int | None = None
+    """The id of the furniture that it is, or stands on."""
     casts: bool = True
     """False for what stands between a light and the room: walls, lamp shades, window panes."""
     detail: float = 0
     """For a clue: the size of the finest thing that must be made out, like a letter's height."""
     gist: float = 0
     """For a clue whose largest feature gives something away: the size of that."""
+    needed: bool = False
+    """Whether the answer depends on this clue. Those that are not needed are look-alikes."""
 
     @property
     def name(self) -> str:
@@ -54,10 +57,23 @@ class Thing(NamedTuple):
 
     @property
     def mesh(self) -> Mesh:
-        return _mesh(self.kind, self.form, self.params)
+        return (_clue_mesh if self.detail else _art_mesh)(self.kind, self.form, self.params)
 
     def within(self, pose: Pose) -> "Thing":
         return self._replace(pose=pose.then(*self.pose))
+
+    def at(self, x: float = 0, y: float = 0, z: float = 0) -> "Thing":
+        return self.within(Pose((x, y, z)))
+
+
+class Place(NamedTuple):
+    """Somewhere that has a close-up."""
+
+    view: str
+    camera: Camera
+    piece: int
+    corners: tuple[Point, ...]
+    """Of the space that the close-up is about."""
 
 
 class Lighting(NamedTuple):
@@ -82,6 +98,7 @@ class Room:
     lamp: Point
     window: tuple[Point, ...] = ()
     """The sun, and the top left, top right and bottom left of the pane that it shines through."""
+    places: tuple[Place, ...] = ()
 
     @cached_property
     def digest(self) -> str:
@@ -90,7 +107,7 @@ class Room:
     def plain(self) -> tuple[Any, ...]:
         """Everything in it, with kinds by name."""
         things = tuple((thing.name, *thing[1:]) for thing in self.things)
-        return things, self.palette, self.lighting, self.lamp, self.window
+        return things, self.palette, self.lighting, self.lamp, self.window, self.places
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -99,6 +116,15 @@ class Room:
         return isinstance(other, Room) and self.digest == other.digest
 
 
-@cached(LRUCache(128 * 2**20, getsizeof=lambda mesh: mesh.triangles.nbytes + 4096), lock=Lock())
-def _mesh(kind: Kind, form: int, params: tuple[Hashable, ...]) -> Mesh:
-    return kind(Random(f"{kind.__name__}/{form}"), *params)
+def _keeper(megabytes: int) -> Callable[[Kind, int, tuple[Hashable, ...]], Mesh]:
+    store: LRUCache[Any, Mesh] = LRUCache(megabytes << 20, lambda m: m.triangles.nbytes + 4096)
+
+    @cached(store, lock=Lock())
+    def build(kind: Kind, form: int, params: tuple[Hashable, ...]) -> Mesh:
+        return kind(Random(f"{kind.__name__}/{form}"), *params)
+
+    return build
+
+
+# Most clues are used once, and would push out the furniture.
+_art_mesh, _clue_mesh = _keeper(144), _keeper(8)

@@ -40,8 +40,10 @@ class BlindGuessers:
     def add(self, level: Level, guesses: Guesses) -> None:
         self._levels += 1
         self._right.update(guesses.items())
-        close_ups = level.views[1:]
+        # The lock's own view comes after those of the room, and everyone knows to look at it.
+        close_ups = level.views[level.views.index(level.view(level.exit.view)) + 1 :]
         needed = {view for views in solution_of(level).evidence for view in views}
+        needed -= {level.exit.view}
         for view in close_ups:
             for cue in (
                 ("name", view.name),

@@ -94,7 +94,7 @@ def rasterise(
     nearness: Array,
     nearest: Array,
 ) -> None:
-    """Draw `things` into `nearness`, which is one over depth, and `nearest`, a triangle's number."""
+    """Draw `things` into `nearness` (one over depth) and `nearest` (a triangle's number)."""
     rows, width = nearness.shape
     height = rows // samples
     depths, numbers = nearness.reshape(-1), nearest.reshape(-1)

@@ -130,6 +130,6 @@ def _weight(world: World) -> int:
     return world.triangles.nbytes + 12 * 2**20
 
 
-@cached(LRUCache(128 * 2**20, getsizeof=_weight), lock=Lock())
+@cached(LRUCache(96 * 2**20, getsizeof=_weight), lock=Lock())
 def world_of(room: Room) -> World:
     return World(room)
