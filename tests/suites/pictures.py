@@ -1,0 +1,45 @@
+"""Thumbnails of a suite's pictures. `python -m tests.suites.pictures NAME@VERSION` stores them."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from levels import load_suite, render
+
+SIZE, REDUCTION = 256, 4
+# The dials, and how many train levels: every task, and every kind of picture.
+SAMPLES = {
+    "starter": [("", 2)],
+    "cvqa": [
+        (f",task={task},distractors=1", 1)
+        for task in ("prop_collection", "prop_usage", "password_clue")
+    ],
+    "cpvqa": [(f",task={task},decoys=1,distractors=0", 2) for task in ("password", "sequence")],
+    "figures": [("", 10), (",format=separated", 1)],
+    "rooms": [(",depth=3,distractors=0", 2)],
+    "sentences": [(",image_type=tower", 2), (",image_type=scatter", 2)],
+    "perception": [(",kind=read", 2), (",kind=count", 1)],
+}
+
+
+def pictures(suite):
+    for dials, count in SAMPLES[suite.partition("@")[0]]:
+        for level in load_suite(suite + dials, "train", count):
+            shown = [form.picture for view in level.views for form in view.forms()]
+            for picture in (*shown, *(item.icon for item in level.items if item.icon)):
+                yield render(picture, SIZE)
+
+
+def thumbnail(image):
+    return np.asarray(image.reduce(REDUCTION), dtype=int)
+
+
+def stored_at(suite):
+    return Path(__file__).with_name("pictures") / f"{suite}.png"
+
+
+if __name__ == "__main__":
+    strip = np.vstack([thumbnail(image) for image in pictures(sys.argv[1])])
+    Image.fromarray(strip.astype(np.uint8)).save(stored_at(sys.argv[1]), optimize=True)
