@@ -13,7 +13,7 @@ from levels.errors import LevelError, UserError
 from levels.loading import load_levels
 from levels.nlvr import NlvrLevels
 from levels.schema import Level
-from levels.suite import SuiteLevels, load_suite, suite_names
+from levels.suite import SuiteLevels, at_version, load_suite, suite_names
 
 if TYPE_CHECKING:
     from escape_eval.runs.config import RunConfig
@@ -31,7 +31,10 @@ def shots_of(config: "RunConfig", levels: Sequence[Level]) -> Shots | None:
     if not isinstance(options, ModelOptions) or not options.shots:
         return None
     columns = tuple((config.source.columns or {}).items())
-    return _choose(levels, options.shots, options.shots_from, options.shots_seed, columns)
+    origin = options.shots_from
+    if origin and isinstance(levels, SuiteLevels):
+        origin = at_version(origin, levels.suite.name, levels.suite.version)
+    return _choose(levels, options.shots, origin, options.shots_seed, columns)
 
 
 # Choosing may read every level, and each worker thread asks.
@@ -46,7 +49,9 @@ def _choose(
 def _open(name: str, columns: Columns) -> Sequence[Level]:
     suite = name.partition(",")[0].strip()
     try:
-        if suite in suite_names() or (":" in suite and not Path(name).expanduser().exists()):
+        if suite.partition("@")[0] in suite_names() or (
+            ":" in suite and not Path(name).expanduser().exists()
+        ):
             return load_suite(name, "train")
         return load_levels(name, dict(columns) if Path(name).expanduser().is_file() else None)
     except LevelError as error:

@@ -1,13 +1,13 @@
 """Where levels come from, as data that a run can store and open again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from levels.frozen import Frozen
 from levels.schema import Level
-from levels.suite import Split, load_suite
+from levels.suite import Split, at_version, load_suite
 
 
 class Source(Frozen):
@@ -25,6 +25,13 @@ class Source(Frozen):
         if (self.suite is None) == (self.path is None):
             raise ValueError("give either a suite or a path to levels")
         return self
+
+    def as_stored(self, described: Mapping[str, object]) -> Self:
+        """With the suite's version that a stored result names."""
+        if self.suite is None:
+            return self
+        suite = at_version(self.suite, described.get("suite"), described.get("version"))
+        return self.model_copy(update={"suite": suite})
 
     def open(self) -> Sequence[Level]:
         if self.suite is not None:

@@ -1,6 +1,7 @@
 """Suites: endless, reproducible streams of generated levels."""
 
 import random
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -93,11 +94,43 @@ _SUITES: Registry[Suite[Any]] = Registry(
 
 
 def register_suite(suite: Suite[Any]) -> None:
-    _SUITES.register(suite.name, suite)
+    """Each version of a suite is registered by itself."""
+    _SUITES.register(versioned(suite.name, suite.version), suite)
+
+
+def versioned(name: str, version: int) -> str:
+    """What tells versions apart in the registry and in tables: `cpvqa`, `cpvqa@2`."""
+    return name if version == 1 else f"{name}@{version}"
 
 
 def suite_names() -> list[str]:
-    return _SUITES.names()
+    return list(dict.fromkeys(key.partition("@")[0] for key in _SUITES.names()))
+
+
+def suite_versions(name: str) -> list[int]:
+    """Oldest first. A suite that is not registered has none."""
+    keys = (key.partition("@") for key in _SUITES.names())
+    return sorted(int(version or 1) for known, _, version in keys if known == name)
+
+
+def find_suite(name: str) -> Suite[Any]:
+    """`cpvqa` is the newest version, and `cpvqa@1` the first."""
+    bare, pinned, wanted = name.partition("@")
+    if versions := suite_versions(bare):
+        if pinned and wanted not in map(str, versions):
+            known = ", ".join(map(str, versions))
+            raise LevelError(f"suite {bare} has no version {wanted!r}; its versions: {known}")
+        name = versioned(bare, int(wanted or versions[-1]))
+    if not isinstance(suite := _SUITES.get(name), Suite):
+        raise LevelError(f"{name!r} is not a Suite")
+    return suite
+
+
+def at_version(written: str, name: object, version: object) -> str:
+    """Hold `cpvqa,clues=2` to the version of a stored result, if a newer one has come since."""
+    bare, comma, dials = written.partition(",")
+    is_older = bare.strip() == name and version in suite_versions(bare.strip())[:-1]
+    return f"{name}@{version}{comma}{dials}" if is_older else written
 
 
 class SuiteLevels(Sequence[Level]):
@@ -134,9 +167,7 @@ def load_suite(
 ) -> SuiteLevels:
     """Open a split. Dials are keywords, or follow the name: `cpvqa,clues=2,decoys=1`."""
     name, *settings = (part.strip() for part in name.split(","))
-    suite = _SUITES.get(name)
-    if not isinstance(suite, Suite):
-        raise LevelError(f"{name!r} is not a Suite")
+    suite = find_suite(name)
     if split not in SPLITS:
         raise LevelError(f"unknown split {split!r}; choose {', '.join(SPLITS)}")
     if size is not None and size < 1:
@@ -152,5 +183,7 @@ def load_suite(
     try:
         chosen = suite.dials.model_validate(dials)
     except ValidationError as error:
-        raise LevelError(f"suite {name}: {explain(error)}") from error
+        several = any(re.search(r"\w(\.\.|[+|])\w", str(value)) for value in dials.values())
+        hint = "; a range or a list of values makes a grid, which is for `escape run`" * several
+        raise LevelError(f"suite {name}: {explain(error)}{hint}") from error
     return SuiteLevels(suite, split, size or getattr(suite, f"{split}_size"), chosen)

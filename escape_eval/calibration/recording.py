@@ -70,6 +70,7 @@ def calibrate(
         raise UserError(f"the agent {config.agent} has no stop rule to calibrate")
     settings = config.calibration or CalibrationSettings()
     spec, folder = rule_spec(settings), Path(folder).expanduser()
+    config = like_folder(config, folder)
     if config.source.suite is not None:
         config = config.model_copy(
             update={"source": config.source.model_copy(update={"split": split})}
@@ -93,7 +94,7 @@ def calibrate(
     if guided and for_a_rule:
         spec.require_chains()
     recorded = {"indices": indices, "episodes": None, "calibration": None, "guided": guided}
-    config = like_folder(config.model_copy(update=recorded), folder)
+    config = config.model_copy(update=recorded)
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
         agent = build_agent(config, resources.backend, levels=levels)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, FiniteFloat, JsonValue, model_validator
@@ -40,6 +41,12 @@ class Setup(Frozen):
     coordinates: Coordinates = optional(DEFAULT_COORDINATES)
     levels: str
     """A suite with its version and dials, or "files" for a user's own levels."""
+
+    @property
+    def suite(self) -> dict[str, object]:
+        """The name and the version in `levels`, as a run's record has them."""
+        found = re.fullmatch(r"([^,]*).* \(version (\d+)\)", self.levels)
+        return {"suite": found[1], "version": int(found[2])} if found else {}
 
 
 class RoomId(Frozen):

@@ -13,7 +13,7 @@ from escape_eval.compare import Comparison, compare, render
 from escape_eval.compare.comparison import DETECT, TABLES, check_tables
 from escape_eval.compare.formats import FORMATS, check_format
 from escape_eval.compare.output import output_path, write_output
-from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_looks
+from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_dial, plot_looks
 from escape_eval.runs import read_runs
 from levels.errors import UserError
 
@@ -28,6 +28,9 @@ def command(
         list[str] | None, flag(f"Only this one; repeatable: {', '.join(TABLES)}.", "NAME")
     ] = None,
     by: Annotated[str, flag("Group by a tag, or by TAG,TAG. [default: task]", "TAG")] = "task",
+    against: Annotated[
+        str | None, flag("Line scores up along a dial, in a table and in --figure.", "DIAL")
+    ] = None,
     metric: Annotated[
         str, flag("For grid, pairs and figure: score or strict. [default: score]", "NAME")
     ] = "score",
@@ -39,7 +42,9 @@ def command(
         float, flag("Count the rooms needed to find this difference. [default: 5]", "POINTS")
     ] = 100 * DETECT,
     no_intervals: Annotated[bool, flag("Leave intervals out.", None, "--no-intervals")] = False,
-    figure: Annotated[Path | None, flag("Plot score against looks: pdf, svg, png.", "FILE")] = None,
+    figure: Annotated[
+        Path | None, flag("Plot score against looks, or --against: pdf, svg, png.", "FILE")
+    ] = None,
 ) -> None:
     """Scores with intervals, paired tests and diagnoses, from the logs of runs."""
     out = out and output_path(out)
@@ -54,6 +59,7 @@ def command(
         baseline=baseline,
         detect=detect / 100,
         test_groups=test_groups,
+        against=against,
     )
     for warning in comparison.warnings:
         complain("warning", warning)
@@ -70,7 +76,10 @@ def command(
     else:
         say(text)
     if figure:
-        plot = plot_looks(comparison.tables["scores"], metric)
+        draw, name = (plot_dial, "dial") if against else (plot_looks, "scores")
+        if name not in comparison.tables:
+            raise UserError(f"no finished episode has the dial {against}, so there is no figure")
+        plot = draw(comparison.tables[name], metric)
         write_output(figure, figure_bytes(plot, figure.suffix.lower()))
         note(f"Wrote {figure}.")
 

@@ -48,7 +48,9 @@ class LevelFlags:
         self.refuse_idle_split()
         sources = Grid(**(defaults | self.settings())).sources()
         if len(sources) > 1:
-            raise UserError("this command takes one --suite, --levels or --nlvr")
+            raise UserError(
+                "this command takes one --suite, --levels or --nlvr, and one value a dial"
+            )
         return sources[0]
 
 

@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, permutations
 
 from escape_eval.compare.behaviour import promise_of
+from escape_eval.compare.dials import mix_warnings
+from escape_eval.compare.names import levels_name
 from escape_eval.compare.sheets import RunSheet
 
 # Gaps between unparsed rates: one that always matters, and the least that can.
 _WIDE_GAP, _LEAST_GAP = 0.05, 0.01
 
 
-def cautions(sheets: Sequence[RunSheet]) -> list[str]:
-    found = [*_about_levels(sheets), *(line for sheet in sheets for line in _about_run(sheet))]
+def cautions(sheets: Sequence[RunSheet], against: str | None = None) -> list[str]:
+    found = [*_about_levels(sheets, against), *mix_warnings(sheets, against)]
+    found += [line for sheet in sheets for line in _about_run(sheet)]
     if len(judges := {sheet.grades.judge for sheet in sheets if sheet.grades}) > 1:
         found.append(f"grades by different judges do not compare: {', '.join(sorted(judges))}")
     return found
 
 
-def _about_levels(sheets: Sequence[RunSheet]) -> Iterator[str]:
+def _about_levels(sheets: Sequence[RunSheet], against: str | None) -> Iterator[str]:
     sets = {name: list(same) for name, same in groupby(sheets, lambda sheet: sheet.names.levels)}
     contents = {
         name: [frozenset(result.fingerprint for result in sheet.finished) for sheet in members]
@@ -27,7 +30,8 @@ def _about_levels(sheets: Sequence[RunSheet]) -> Iterator[str]:
     # A grid in which several agents played every suite is what it seems.
     is_grid = len(players) == 1 and len(sheets) > len(sets)
     distinct = {levels for found in contents.values() for levels in found}
-    if len(sets) > 1 and len(distinct) > 1 and not is_grid:
+    apart_from_dial = {levels_name(sheet.run, against or "") for sheet in sheets}
+    if len(apart_from_dial) > 1 and len(distinct) > 1 and not is_grid:
         yield (
             f"the runs used different levels ({'; '.join(sets)}), and scores on one set say "
             "little about scores on another"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from escape_eval.compare import behaviour, protocols, scores
 from escape_eval.compare.cautions import cautions
+from escape_eval.compare.dials import dial_table
 from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
 from escape_eval.compare.sheets import RunSheet, read_sheets
 from escape_eval.compare.table import Table
@@ -13,7 +14,7 @@ from escape_eval.runs import Run
 from levels.errors import UserError
 
 TABLES = (
-    *("scores", "grid", "groups", "pairs", "power", "stop"),
+    *("scores", "grid", "groups", "dial", "pairs", "power", "stop"),
     *("outcomes", "diagnoses", "variants", "rooms", "sentences", "grades"),
 )
 DETECT = 0.05
@@ -39,13 +40,17 @@ def compare(
     baseline: str | None = None,
     detect: float = DETECT,
     test_groups: bool = False,
+    against: str | None = None,
 ) -> Comparison:
-    """`by` is a tag, or several with commas. `baseline` is a run's name, agent or folder."""
+    """`by` is a tag, or several with commas. `baseline` is a run's name, agent or folder.
+
+    `against` is a dial, along which the table `dial` lines up the runs that differ in it.
+    """
     if metric not in scores.METRICS:
         raise UserError(f"unknown metric {metric!r}; choose {', '.join(scores.METRICS)}")
     if not 0.001 <= detect < 1:
         raise UserError(f"a difference to detect is 0.1 to under 100 points, not {100 * detect:g}")
-    return compare_sheets(read_sheets(runs), by, metric, baseline, detect, test_groups)
+    return compare_sheets(read_sheets(runs), by, metric, baseline, detect, test_groups, against)
 
 
 def compare_sheets(
@@ -55,16 +60,20 @@ def compare_sheets(
     baseline: str | None = None,
     detect: float = DETECT,
     test_groups: bool = False,
+    against: str | None = None,
 ) -> Comparison:
     if not any(sheet.played for sheet in sheets):
         raise UserError("no episode has been played in these runs yet")
     tags = _tags(sheets, by)
+    if against is not None and len(_tags(sheets, against)) > 1:
+        raise UserError(f"a score goes against one dial, not {against!r}")
     pairs = find_pairs(sheets, [] if baseline is None else _baselines(sheets, baseline))
     paired = {sheet.title for pair in pairs for sheet in (pair.run, pair.other)}
     tables = [
         scores.scores_table(sheets),
         scores.grid_table(sheets, tags, metric),
         scores.groups_table(sheets, tags),
+        *([dial_table(sheets, against, metric)] if against else []),
         pairs_table(pairs, metric, detect, tags if test_groups else ()),
         power_table([sheet for sheet in sheets if sheet.title not in paired], metric, detect),
         behaviour.stop_table(sheets),
@@ -75,7 +84,8 @@ def compare_sheets(
         protocols.sentences_table(sheets),
         protocols.grades_table(sheets),
     ]
-    return Comparison({table.name: table for table in tables if table.rows}, cautions(sheets))
+    found = {table.name: table for table in tables if table.rows}
+    return Comparison(found, cautions(sheets, against))
 
 
 def check_tables(names: Sequence[str]) -> None:

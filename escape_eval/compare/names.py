@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from escape_eval.runs import Run
+from levels.suite import versioned
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def name_runs(runs: Sequence[Run]) -> list[Names]:
             agent=run.config.agent_label,
             model=models[run.config.model.name] if run.config.model else "",
             captioner=models[run.config.captioner.name] if run.config.captioner else "",
-            levels=_levels_name(run),
+            levels=levels_name(run),
         )
         for run in runs
     ]
@@ -67,13 +68,14 @@ def _model_names(names: set[str]) -> dict[str, str]:
     return {name: brief if taken[brief] == 1 else name for name, brief in short.items()}
 
 
-def _levels_name(run: Run) -> str:
+def levels_name(run: Run, without: str = "") -> str:
+    """`without` is a dial to leave out."""
     source = run.config.source
     if source.suite is None:
         return PurePath(source.path or "").name or "levels"
-    dials = run.record.levels.get("dials")
-    settings = sorted(dials.items()) if isinstance(dials, dict) else []
-    name = ",".join([str(run.record.levels["suite"]), *(f"{k}={v}" for k, v in settings)])
+    levels, dials = run.record.levels, sorted(run.record.set_dials.items())
+    suite = versioned(str(levels["suite"]), int(str(levels.get("version", 1))))
+    name = ",".join([suite, *(f"{dial}={value}" for dial, value in dials if dial != without)])
     return name if source.split == "test" else f"{name} ({source.split})"
 
 

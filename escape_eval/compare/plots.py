@@ -1,9 +1,11 @@
-"""Score against looks, as a matplotlib figure that needs no display."""
+"""Score against looks or a dial, as a matplotlib figure that needs no display."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from conformal import Estimate
@@ -73,6 +75,35 @@ def plot_looks(scores: Table, metric: str = "score", levels: str | None = None) 
             entries.append((draw_estimates(axes, [looks], [score], **style), label))
             most = max(most, looks)
     axes.set(xlim=(-0.04 * most, 1.08 * most), ylim=(0, 1))
+    return with_legend(axes, entries)
+
+
+def plot_dial(table: Table, metric: str = "score") -> "Figure":
+    """The table `dial`. Lines join a run's points only if the dial's values are numbers."""
+    dial = next(column.heading for column in table.columns if column.key == "value")
+    axes = percent_axes(one_line(dial), "strict score" if metric == "strict" else "score")
+    axes.xaxis.label.set_parse_math(False)
+    values = list(dict.fromkeys(str(row["value"]) for row in table.rows))
+    numeric = all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in values)
+    places = {value: float(value) if numeric else place for place, value in enumerate(values)}
+    several = len({row["levels"] for row in table.rows}) > 1
+    series: dict[str, list[tuple[float, Estimate]]] = {}
+    for row in table.rows:
+        if isinstance(score := row[metric], Estimate):
+            label = f"{row['run']} on {row['levels']}" if several else str(row["run"])
+            series.setdefault(label, []).append((places[str(row["value"])], score))
+    step = min((b - a for a, b in pairwise(sorted(places.values()))), default=1) or 1
+    entries = []
+    for place, (label, points) in enumerate(series.items()):
+        # Side by side, so that intervals do not hide each other.
+        shift = step * min(0.06, 0.4 / len(series)) * (place - (len(series) - 1) / 2)
+        xs, ys = zip(*sorted(points, key=lambda point: point[0]), strict=True)
+        style = run_style(place) | {"linestyle": "-" if numeric else "none"}
+        entries.append((draw_estimates(axes, [x + shift for x in xs], ys, **style), label))
+    labels = [one_line(value)[:30] for value in values]
+    slant = {} if sum(map(len, labels)) < 50 else {"rotation": 40, "ha": "right"}
+    axes.set_xticks(list(places.values()), labels, parse_math=False, **slant)
+    axes.set(xlim=(min(places.values()) - step / 2, max(places.values()) + step / 2), ylim=(0, 1))
     return with_legend(axes, entries)
 
 

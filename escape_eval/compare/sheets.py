@@ -23,7 +23,7 @@ class ScoredEpisode:
     fingerprint: str
     family: str
     tags: dict[str, str]
-    """The task is among them."""
+    """The task and the suite's dials are among them."""
     score: float
     strict: int
     looks: int
@@ -85,20 +85,21 @@ def figures_of(episode: Episode) -> Figures:
 
 def _read(run: Run, names: Names) -> RunSheet:
     played: list[ScoredEpisode] = []
+    dials = run.record.dial_tags()
 
     def noted() -> Iterator[Episode]:
         for episode in run.episodes():
-            played.append(_result(episode))
+            played.append(_result(episode, dials))
             yield episode
 
     return RunSheet(run, names, summarise(run.record, noted()), played, read_grades(run.folder))
 
 
-def _result(episode: Episode) -> ScoredEpisode:
+def _result(episode: Episode, dials: dict[str, str]) -> ScoredEpisode:
     return ScoredEpisode(
         fingerprint=episode.fingerprint,
         family=episode.family,
-        tags=episode.tags | {"task": episode.task},
+        tags=dials | episode.tags | {"task": episode.task},
         score=episode.score,
         strict=episode.strict,
         looks=episode.looks,

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from escape_eval.log import Episode
 from escape_eval.runs import Run, RunConfig, RunRecord
+from escape_eval.runs.inherited import like_folder
 from escape_eval.runs.journal import appending, read_episodes, tidy
 from escape_eval.runs.plan import check_levels, earlier_record, take_stock
 from escape_eval.runs.record import Launch, describe_levels, installed_versions
@@ -61,7 +62,7 @@ class Folder:
     @contextmanager
     def opened(cls, config: RunConfig, path: Path) -> Iterator["Folder"]:
         check_writable(path)
-        folder = cls(config, path)
+        folder = cls(like_folder(config, path), path)
         with locked(path):
             folder._resume()
             folder._write_up()

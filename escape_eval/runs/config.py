@@ -1,6 +1,6 @@
 """What one run plays: one agent, its models, and some levels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -98,6 +98,10 @@ class RunConfig(PlaySettings):
     @property
     def pointing(self) -> dict[str, Any]:
         return {"zoom": self.zoom, "coordinates": self.coordinates}
+
+    def as_stored(self, described: Mapping[str, object]) -> Self:
+        """With the suite's version that a stored result names."""
+        return self.model_copy(update={"source": self.source.as_stored(described)})
 
     def open_levels(self) -> Sequence[Level]:
         """Any index can be opened in a suite: its size only says how many are played by default."""

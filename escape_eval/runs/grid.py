@@ -10,6 +10,7 @@ from agents.backends import ModelSpec
 from agents.catalog import agent_class
 from escape_eval.runs.config import PlaySettings, RunConfig, absolute
 from escape_eval.runs.player import takes_rule
+from levels.dials import expand_dials
 from levels.errors import UserError
 from levels.frozen import Frozen
 from levels.source import Source
@@ -82,7 +83,7 @@ class Grid(PlaySettings):
         if self.columns and not self.levels:
             raise UserError("columns are for a table given with --levels")
         return [
-            *(Source(suite=suite, split=self.split) for suite in suites),
+            *(Source(suite=one, split=self.split) for each in suites for one in expand_dials(each)),
             # A report may open the levels again, from another working directory.
             *(Source(path=absolute(path), columns=self.columns) for path in self.levels),
         ]

@@ -1,4 +1,4 @@
-"""A default that came after a stored run does not change that run."""
+"""A default or a suite's version that came after a stored run does not change that run."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +14,7 @@ def like_folder(config: RunConfig, folder: Path) -> RunConfig:
     if not ((folder / RUN_FILE).is_file() and has_episodes(folder)):
         return config
     earlier = load(RunRecord, folder / RUN_FILE)
+    config = config.as_stored(earlier.levels)
     # What the user chose must be repeated, like any other setting.
     return config if "reask" in earlier.config.options else like(config, earlier.agent)
 

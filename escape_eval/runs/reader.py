@@ -33,7 +33,7 @@ class Run:
 
     @property
     def config(self) -> RunConfig:
-        return self.record.config
+        return self.record.config.as_stored(self.record.levels)
 
     def episodes(self) -> Iterator[Episode]:
         """One for each level played, by index. Those that failed have `error` set."""

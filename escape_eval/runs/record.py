@@ -8,12 +8,13 @@ from importlib import metadata
 from typing import Any, Literal
 
 from pydantic import Field, JsonValue
+from pydantic_core import to_jsonable_python
 
 from agents.backends import ModelInfo, ModelSpec, Usage
 from escape_eval.runs.config import RunConfig
 from levels.frozen import Frozen, optional
 from levels.schema import Level
-from levels.suite import SuiteLevels
+from levels.suite import SuiteLevels, find_suite, suite_versions
 
 _PACKAGES = (
     "escape-room-sim",
@@ -80,6 +81,27 @@ class RunRecord(Frozen):
     """What tells this stop rule from any other. None if there is none, or none yet."""
     guarantee: Guarantee | None = None
     launches: tuple[Launch, ...] = ()
+
+    @property
+    def set_dials(self) -> dict[str, JsonValue]:
+        """Those that are not at their default."""
+        dials = self.levels.get("dials")
+        return dials if isinstance(dials, dict) else {}
+
+    def dial_tags(self) -> dict[str, str]:
+        """Every dial of the suite. Levels cannot carry these: tags are in their fingerprints."""
+        name, version = str(self.levels.get("suite")), self.levels.get("version")
+        defaults = {}
+        # A stored name is never imported: only a registered suite can tell its defaults.
+        if version in suite_versions(name):
+            fields = find_suite(f"{name}@{version}").dials.model_fields.items()
+            defaults = {
+                dial: to_jsonable_python(field.get_default(call_default_factory=True))
+                for dial, field in fields
+                if not field.is_required()
+            }
+        dials = defaults | self.set_dials
+        return {dial: "any" if value is None else str(value) for dial, value in dials.items()}
 
     def identity(self) -> dict[str, Any]:
         """All that decides the result of an episode, apart from its level's content."""

@@ -31,7 +31,7 @@ def plan_with_rule(
     spec, calibration = rule_spec(settings), None
     if settings.file is not None:
         calibration = load_calibration(settings.file)
-        config = like(config, calibration.setup.options)
+        config = like(config, calibration.setup.options).as_stored(calibration.setup.suite)
         # A report made from another folder must find it again.
         file = absolute(settings.file)
         config = config.model_copy(

@@ -50,7 +50,8 @@ def tune(
     """Train up to the step `stop_at`, or to the end. The cheap checks come first."""
     if find_spec("peft") is None:
         raise UserError('tuning needs peft: run `pip install ".[tune]"` in the clone')
-    shares = deal(source, sizes)
+    begun = read_record(folder)
+    shares = deal(source.as_stored(begun.levels) if begun else source, sizes)
     course = Course(shares.training, shares.validation, settings)
     files = _find(base)
     from agents.tuning.learner import Learner
