@@ -33,7 +33,7 @@ LOCK_VIEW = f"scene{len(WALLS) + 1}"
 def build_scene(
     draw: Draw, variant: Variant, mechanism: Mechanism, rung: Rung, theme: Theme, places: int
 ) -> Level:
-    """The variant "keep" has new clues in a new room. "change" alters only what a new answer needs."""
+    """The variant "keep" has new clues in a new room, and "change" the same room."""
     rng, answers = draw.rng("answer"), mechanism.answers(rung)
     answer = answers.draw(rng)
     if variant == "change":

@@ -101,10 +101,9 @@ class Survey:
                 left, top, right, bottom = box = self._box(clue, sighting.view)
                 box = centred(box, (right - left) * 1.1, (bottom - top) * 1.1)
                 pixels = np.asarray(self._shots[sighting.view].draw_part(box, 96)).reshape(-1, 3)
-                if (
-                    contrast := np.ptp(np.percentile(pixels, (2, 98), axis=0), axis=0).max()
-                ) < _CONTRAST:
-                    yield f"the {self._name(clue)} has a contrast of {contrast:.0f} in {sighting.view}"
+                contrast = np.ptp(np.percentile(pixels, (2, 98), axis=0), axis=0).max()
+                if contrast < _CONTRAST:
+                    yield f"the {self._name(clue)} has a contrast of {contrast:.0f}"
 
     @cached_property
     def _counts(self) -> dict[str, np.ndarray]:

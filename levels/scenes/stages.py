@@ -146,7 +146,7 @@ def _choose(rng: Random, room: Furnished, stages: list[Stage], count: int) -> li
 
 
 def _framed(camera: Camera, corners: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each box: whether it is wholly in the picture, whether it may be partly, and its depth."""
+    """For each box: whether it is wholly in the picture, whether partly, and its depth."""
     spots, depths = camera.project(corners)
     low, high, ahead = spots.min(1), spots.max(1), depths.min(1) > 0.05
     within = ahead & (low >= 0).all(1) & (high <= 1).all(1)

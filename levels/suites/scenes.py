@@ -62,8 +62,11 @@ def build(draw: Draw, dials: Dials) -> Level:
 
 
 def check(levels: SuiteLevels, drawn: int) -> Iterator[Finding]:
-    for name in levels.dials.mechanisms():
-        yield from check_mechanism(get_mechanism(name), levels.narrowed(mechanism=name), drawn)
+    """The levels are shared out among the mechanisms, since each takes a tenth of a second."""
+    names = levels.dials.mechanisms()
+    share = SuiteLevels(levels.suite, levels.split, -(-len(levels) // len(names)), levels.dials)
+    for name in names:
+        yield from check_mechanism(get_mechanism(name), share.narrowed(mechanism=name), drawn)
 
 
 SUITE = Suite("scenes", 1, build, Dials, test_size=210, checks=check)

@@ -16,29 +16,31 @@ from levels.scenes.solids import ball, box, cylinder, lathe, sheet
 from levels.scenes.spec import Pose, Thing
 
 _MARKS, _STEP, _BASE, _PITCH = 7, 0.024, 0.045, 0.095
-_SAMPLE = 0.16
-_LINE = Paint("#1d2230")
+_SAMPLE = 0.22
+_LINE, _GLASS = Paint("#1d2230"), Paint("#dfeef0", gloss=0.8)
 
 
-def measure(rng: Random, what: str, level: int, scale: float = 1) -> Mesh:
+def measure(rng: Random, what: str, level: int) -> Mesh:
     """A jar that is filled to one of its marks, or a candle that is so many bands high."""
-    top, radius = level * _STEP, 0.028 if what == "jar" else 0.015 if scale == 1 else 0.04
-    if what == "jar":
-        full = (_MARKS + 0.5) * _STEP
-        liquid = Paint("#1f6fd0", gloss=0.7, glow=0.2)
-        radius *= 1 if scale == 1 else 2
-        glass = [(radius, top), (radius, full), (radius + 0.004, full + 0.004)]
-        marks = [
-            [(radius + 0.0004, n * _STEP + y) for y in (-0.001, 0.001)]
-            for n in range(1, _MARKS + 1)
-        ]
-        parts = [cylinder(radius, top, liquid, 18), lathe(glass, Paint("#dfeef0", gloss=0.8), 18)]
-        parts += [lathe(mark, _LINE, 4, 80) for mark in marks if scale == 1]
-    else:
+    top = level * _STEP
+    if what == "candle":
         wax = Paint("#f4ead0", glow=0.15), Paint("#c0392b", glow=0.15)
-        parts = [cylinder(radius, _STEP, wax[n % 2]).at(y=n * _STEP) for n in range(level)]
-        parts.append(ball(0.005, FLAME, 8).scaled(1, 2.2, 1).at(y=top + 0.01))
-    return join(parts).scaled(scale)
+        bands = [cylinder(0.015, _STEP, wax[n % 2]).at(y=n * _STEP) for n in range(level)]
+        return join(bands, ball(0.005, FLAME, 8).scaled(1, 2.2, 1).at(y=top + 0.01))
+    radius, full = 0.028, (_MARKS + 0.5) * _STEP
+    mark = lathe([(radius + 0.0004, -0.001), (radius + 0.0004, 0.001)], _LINE, 4, 80)
+    return join(
+        cylinder(radius, top, Paint("#1f6fd0", gloss=0.7, glow=0.2), 18),
+        lathe([(radius, top), (radius, full), (radius + 0.004, full + 0.004)], _GLASS, 18),
+        [mark.at(y=n * _STEP) for n in range(1, _MARKS + 1)],
+    )
+
+
+def samples(rng: Random, what: str, count: int, rising: bool) -> Mesh:
+    """Small ones in a row over the lock's dials."""
+    levels = [round(2 + (_MARKS - 2) * n / (count - 1)) for n in range(count)]
+    row = zip(levels if rising else levels[::-1], dial_places(count), strict=True)
+    return join(measure(rng, what, level).scaled(0.42, _SAMPLE, 0.1).at(x) for level, x in row)
 
 
 def plinth(rng: Random) -> Mesh:
@@ -70,20 +72,12 @@ def design(answer: str, rung: Rung, rng: Random) -> Design:
         props.append(
             Prop(things, [Sight(listed(f"{name} at level {n}" for name, _, n in facts), facts)])
         )
-    steps = [round(1 + (_MARKS - 1) * n / (count - 1)) for n in range(count)][
-        :: 1 if rising else -1
-    ]
-    samples = [
-        Thing(measure, (what, level, _SAMPLE), detail=_MARKS * _STEP * _SAMPLE, needed=True).at(
-            x, -0.02, 0.008
-        )
-        for level, x in zip(steps, dial_places(count), strict=True)
-    ]
+    row = Thing(samples, (what, count, rising), detail=0.028, needed=True).at(0, -0.02, 0.003)
     way = "from lowest to highest" if rising else "from highest to lowest"
     return Design(
         props,
-        Prop(samples, [Sight(f"a lock with {what}s that go {way}", [("lock", "order", way)])]),
-        f"Order the lettered {what}s as the small ones on the door's lock are, and list their letters.",
+        Prop([row], [Sight(f"a lock with {what}s that go {way}", [("lock", "order", way)])]),
+        f"Order the {what}s as the small ones on the door's lock are, and list their letters.",
         f"Going {way}, the {what}s are {listed(answer)}.",
         [
             Shortcut(kind="one_source", answer=answer[::-1]),
@@ -93,10 +87,8 @@ def design(answer: str, rung: Rung, rng: Random) -> Design:
 
 
 def solve(things: Sequence[Thing]) -> Iterable[str]:
-    letters, measures = of_kind(things, character), of_kind(things, measure)
-    real = [thing for thing in measures if thing.piece in {letter.piece for letter in letters}]
-    samples = [thing.params[1] for thing in measures if thing not in real and thing.params]
-    ways = [samples[0] > samples[-1]] if len(samples) > 1 else [False, True]
+    letters, real = of_kind(things, character), of_kind(things, measure)
+    ways = of_kind(things, samples)[0].params[2:] or (False, True)
 
     def fits(order: Sequence[str]) -> Iterator[bool]:
         """`order` goes from the lowest up."""
@@ -104,8 +96,8 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
             yield nearest(thing, letters).params[:1] in ((), (letter,))
 
     readable = all(thing.params for thing in real)
-    rising = (o for o in permutations(LETTERS[: len(real)]) if not readable or all(fits(o)))
-    return ("".join(order[::-1] if falling else order) for order in rising for falling in ways)
+    orders = (o for o in permutations(LETTERS[: len(real)]) if not readable or all(fits(o)))
+    return ("".join(order if rising else order[::-1]) for order in orders for rising in ways)
 
 
 MECHANISM = Mechanism("ranking", design, solve, answers, "sequence")

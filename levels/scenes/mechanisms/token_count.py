@@ -95,7 +95,7 @@ def design(answer: str, rung: Rung, rng: Random) -> Design:
     return Design(
         [Prop(things, sights)],
         _lock(shapes[:4]),
-        "Each digit is how many tokens on the rack have the shape over that dial of the door's lock.",
+        "Each digit counts the rack's tokens of the shape over that dial of the door's lock.",
         f"Counting each token once, {because(shapes[:4], answer)}.",
         [
             Shortcut(kind="one_source", answer="".join(str(min(9, each[s])) for s in shapes[:4]))
