@@ -55,6 +55,12 @@ _FAULT = re.compile(
     r"|only (?!one\b|\w+ (?:that|which|to|with|where)\b)|at first|initially|tempting|if|unless"
     r"|could|might|may|equally|also)|n't"
 )
+# "Most likely wrong" is no praise, and nor is "matches the first panel".
+_UNDONE = re.compile(r"\b(?:wrong|incorrect|distract|decoy|rule out|eliminat|if (?!i\b|we\b))")
+_THE_RULE = re.compile(
+    r"\b(?:pattern|rule|series|sequence|progression|descri|criteri|requir|reference|correct|next)"
+    r"|\b(?:fits|matches)\W*\Z"
+)
 _BELITTLED = re.compile(r"\b(?:less|least|worse|worst)\b")
 
 
@@ -66,7 +72,7 @@ class Asked:
         sentences = re.findall(r"[^.?!\n]+[.?!]?", OPTION_LINE.sub("\n", text).lower())
         asking = [one for one in sentences if one.endswith("?")] or sentences
         last = asking[-1] if asking else ""
-        self._patterns = _PATTERNS[bool(_ODD_ONE.search(last))]
+        self._odd = bool(_ODD_ONE.search(last))
         self._topic = _stems(last)
         self._degrees = {_degree(found) for found in _DEGREE.finditer(last)} or {
             _degree(found) for found in _DEGREE.finditer(text.lower())
@@ -75,11 +81,15 @@ class Asked:
     def praise(self, words: str) -> Praise:
         """For a clause about one option. Praise that follows a fault or a doubt is none."""
         words = words.lower()
+        if _UNDONE.search(words) and not self._odd:
+            return Praise.NONE
         if fault := _FAULT.search(words):
             words = words[: fault.start()]
         asked = any(_degree(found) in self._degrees for found in _DEGREE.finditer(words))
         words = _BELITTLED.split(words, maxsplit=1)[0]
-        found = [how for how, pattern in self._patterns.items() if pattern.search(words)]
+        found = [how for how, pattern in _PATTERNS[self._odd].items() if pattern.search(words)]
+        if found == [Praise.MILD] and not (_THE_RULE.search(words) or self._topic & _stems(words)):
+            found = []
         return max([*found, Praise.COMPARED if asked else Praise.NONE])
 
     def is_echoed(self, words: str) -> bool:

@@ -11,6 +11,8 @@ from levels.question import Question
 
 # No sentence is read further than this from an option, which keeps the time linear.
 _REACH = 240
+# Only a model caught in a loop names options more often. Its last words are the ones weighed.
+_MOST_MENTIONS = 500
 _NAME = r"""(?:the )?(?:\w{3,10} )?["(]?"""
 _SAME = re.compile(r"""[ ,:.()"-]{1,5}(?:\w{3,10} )?["(]?""")
 _LISTED = re.compile(rf"""[")]?(?:,? (?:and|or|nor|and/or) |/){_NAME}""", re.I)
@@ -22,9 +24,11 @@ _CLAUSE_END = re.compile(
 )
 _ASIDE = re.compile(r"""[")]?(?: \([^()]{1,60}\))?(?:,[^,]{1,90},(?= [a-z]))?""")
 _CONCEDED = re.compile(r"\b(?:but|however|although|though|yet|except)\b", re.I)
+_IF = re.compile(r"\bif (?!(?:i|we|forced|one)\b)", re.I)
 _SUPPOSED = re.compile(
-    r"\b(?:if(?! (?:i|we|forced|one)\b)|whether|unless|suppose|assum\w+|at first|initially"
-    r"|(?:might|may|could) (?:think|say|seem))\b|\A\W*(?:while|although|though)\b[^,]*\Z",
+    rf"{_IF.pattern}|\b(?:whether|unless|suppose|assum\w+|at first|initially|toss-up|torn"
+    r"|(?:might|may|could|some would) (?:think|say|seem))\b"
+    r"|\A\W*(?:while|although|though)\b[^,]*\Z",
     re.I,
 )
 _LOSER = re.compile(
@@ -36,8 +40,9 @@ _CONCLUDING = re.compile(
     re.I,
 )
 _COPULA = re.compile(
-    r"\b(?:is|are|(?:would|must|should|will|(?:seem|appear)s? to) be)(?: (?:most )?(?:likely|probably"
-    r"|clearly|therefore|thus))?:?\s{1,4}(?:the )?(?:(?!not )\w{3,10}(?<!ing) )?[\"(]?\Z",
+    r"\b(?:is|are|(?:would|must|should|will|(?:seem|appear)s? to) be)"
+    r"(?: (?:most )?(?:likely|probably|clearly|therefore|thus))?"
+    r":?\s{1,4}(?:the )?(?:(?!not )\w{3,10}(?<!ing) )?[\"(]?\Z",
     re.I,
 )
 _NOT_A_NAME = re.compile(
@@ -57,7 +62,9 @@ _SECOND_LOOK = re.compile(
 _OPENS = re.compile(r"""[ "(#>•-]{0,6}(?:(?:option|choice|figure|picture) \(?)?""", re.I)
 _NEXT_ENTRY = re.compile(r"""[ ").!]{0,6}\n\W{0,8}(?:[Oo]ption )?[A-Z](?:[.):\n]|\Z)""")
 _CLOSES = re.compile(r"""[ ").!]{0,6}""")
-_MERE_PRAISE = re.compile(r"""[")]? (?:fits|completes|is the best(?! (?:answer|choice|option)))""")
+_MERE_PRAISE = re.compile(
+    r"""[")]? (?:fits|completes|(?:is|would be) the best(?! (?:answer|choice|option)))"""
+)
 _RIVAL_BEFORE = re.compile(
     r"\b(?:(?:could|might|may)(?: also| well)? be|so (?:is|does|could)|as (?:is|does)|possibly"
     rf"|perhaps|maybe) {_NAME}\Z",
@@ -99,12 +106,12 @@ def choose_option(
     rank, plain_choice, place = cues.strongest(text, found)
     if rank >= Rank.ANSWERED or (plain_choice and len({c.value for c in found}) == 1):
         return None if rank < Rank.STATED and _only_loses(text, found) else plain_choice
-    mentions = _mentions(text, found)
+    mentions = _mentions(text, found)[-_MOST_MENTIONS:]
     verdicts = list(_verdicts(text, mentions, Asked(question)))
     if rank == Rank.STATED and plain_choice and _MERE_PRAISE.match(text, plain_choice.end):
         # "B fits" is weighed against what is said of the others.
         rank = Rank.MENTIONED
-        if _SUPPOSED.search(_lead(text, plain_choice.start)):
+        if _is_supposed(text, plain_choice.start, plain_choice.end):
             plain_choice = None
     elif rank == Rank.STATED:
         verdicts = [v for v in verdicts if v.concludes and v.mention.option.start > place]
@@ -123,6 +130,14 @@ def _only_loses(text: str, found: list[Candidate]) -> bool:
     return all(_LOSER.search(_last_clause(_lead(text, c.start))) for c in found)
 
 
+def _is_supposed(text: str, start: int, end: int) -> bool:
+    rest = _rest(text, end)
+    unreal = rest.lstrip('") ').startswith("would") and _IF.search(rest)
+    return text.startswith("?", end + len(rest)) or bool(
+        unreal or _SUPPOSED.search(_lead(text, start))
+    )
+
+
 def _is_doubted(
     text: str, found: list[Candidate], mentions: list[_Mention], verdict: _Verdict
 ) -> bool:
@@ -132,10 +147,11 @@ def _is_doubted(
         return True
     if _SECOND_LOOK.search(text, option.end):
         return True
+    later = verdict.mention.end + len(_rest(text, verdict.mention.end))
     summing_up = {
         m.option.value
         for m in mentions
-        if m.option.start > option.start and _CONCLUDING.match(_lead(text, m.option.start))
+        if m.option.start > later and _CONCLUDING.match(_lead(text, m.option.start))
     }
     if summing_up and option.value not in summing_up and not verdict.concludes:
         return True
@@ -175,7 +191,8 @@ def _restates(text: str, last: _Mention, new: Candidate) -> bool:
 
 
 def _extends_list(text: str, last: _Mention, new: Candidate) -> bool:
-    if cues.joined_by_or(text, last.end, new.start):
+    # "The second image (B)", where that image is option A, names two options.
+    if cues.joined_by_or(text, last.end, new.start) or text[last.end : new.start] in (" (", ") "):
         return True
     if gap := _LISTED.fullmatch(text, last.end, new.start):
         # In "It is C, and B has too few dots" the second letter starts a clause of its own.
@@ -198,8 +215,7 @@ def _verdicts(text: str, mentions: list[_Mention], asked: Asked) -> Iterator[_Ve
                 yield _Verdict(mention, Praise.UNIQUE, opens, ends, alone=True)
                 continue
         if (
-            text.startswith("?", mention.end + len(rest))
-            or _SUPPOSED.search(lead)
+            _is_supposed(text, start, mention.end)
             or _LOSER.search(_last_clause(lead))
             or cues.is_negated(text, start)
             or cues.is_dismissed(text, mention.end)
@@ -213,11 +229,16 @@ def _verdicts(text: str, mentions: list[_Mention], asked: Asked) -> Iterator[_Ve
             _as_subject(text[start : mention.end], lead, own_rest, asked, concludes or opens),
             _as_complement(own_lead, rest, asked, (concludes or opens) and own_lead == lead),
         )
+        # "The smallest is A" only describes, unless it echoes the question or singles A out.
+        bare = mention.end - start == 1 and not lead.lower().endswith(("(", "option ", "choice "))
+        if praise == Praise.NAMED and bare and not asked.is_echoed(lead):
+            opens = False
         if praise <= Praise.MILD and _CONCEDED.search(rest):
             continue
         if praise:
-            # A mild conclusion may be one step among many, unless nothing follows it.
-            final = concludes and (praise > Praise.MILD or not following)
+            # A mild conclusion may be one step among many, unless it has the last word.
+            is_last = mentions[-1].option.start <= mention.end + len(rest)
+            final = concludes and (praise > Praise.MILD or is_last)
             yield _Verdict(mention, praise, opens, final)
 
 

@@ -58,6 +58,13 @@ KINDS = {
             "Neither figure B nor figure C is the best fit.", "The first one is larger than B.",
             "The options are:\n(A) a ring\n(B) a square", "A\n\nB", "(A) a ring\n\n(B) a square",
             "Figure B looks better than C. So figure D has five dots.",
+            "Option A is the most likely distractor. Option C has five dots.",
+            "B would be the best if it had five dots. C has five.",
+            "A matches the first panel, and B has five dots.",
+            "B is most likely wrong. C has five dots.", "B is the best fit? No. C has five dots.",
+            "It's a toss-up: B is the best fit for shape, C for colour.",
+            "Some would say B is the best fit, but I disagree. C has five dots.",
+            "The one with the fewest dots is A. Figure B has five.",
             "The first figure is A. The second figure is B.",
         ],
     }),
@@ -72,6 +79,10 @@ KINDS = {
     "far": (choice("Which point is farther away?", "Point A", "Point B"), {
         "B": ["Point B is farther than point A. Point A is closer to the lens."],
         None: ["Point A is closer than point B."],
+    }),
+    "style": (choice("Which has the same style?", "the second image", "the third image"), {
+        "B": ["So the third image shares the same style, while the second image is a sketch."],
+        None: ["The second image (B) is most similar. The third image is a sketch."],
     }),
     "odd": (choice("Which figure does not belong?"), {
         "C": ["Figure A matches figure B. Figure C is the odd one out."],
