@@ -27,6 +27,8 @@ USAGE = {
 }
 POINTING = ("zoom", "click")
 LOOKING = ("inspect", *POINTING)
+# Begins what stands for an action that could not be read. The rest of it says why.
+UNREADABLE = "(unreadable)"
 _JOINED_BY = {"enter": "at", "use": "on", "combine": "with|and"}
 _VERB = re.compile(r"\s*([a-z]+)(?:[:\s]|[.!]?\Z)", re.IGNORECASE | re.ASCII)
 
@@ -39,6 +41,8 @@ def parse_action(text: object, pointing: bool = True) -> Action:
     """Split an action into its parts, or raise `Refused`."""
     if not isinstance(text, str):
         raise Refused(f"An action is text, not {type(text).__name__}.")
+    if text.startswith(UNREADABLE):
+        raise Refused(text.removeprefix(UNREADABLE).strip()[:500])
     match = _VERB.match(text)
     verb = match[1].lower() if match else ""
     if not match or verb not in USAGE or (verb in POINTING and not pointing):
@@ -55,6 +59,18 @@ def parse_action(text: object, pointing: bool = True) -> Action:
         # "answer " + reply, where the model said nothing: an unparsed answer, not a slip.
         return Action(verb)
     raise Refused(f"Write it as: {USAGE[verb]}.")
+
+
+def spell(action: Action) -> str:
+    """The text that `parse_action` reads as this action."""
+    verb, thing, target = action
+    if verb not in _JOINED_BY or not target.strip():
+        return f"{verb} {thing}" if thing else verb
+    start = f"{verb} {thing} {USAGE[verb].split()[2]}"
+    if parse_action(f"{start} {target}").target == target.strip():
+        return f"{start} {target}"
+    # "salt and pepper" would be split at its "and". Names match whatever their punctuation.
+    return f"{start} {'-'.join(target.split())}"
 
 
 def fold(name: str) -> str:

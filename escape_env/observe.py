@@ -70,9 +70,18 @@ def lock_question(lock: dict[str, Any]) -> Question | None:
 
 def verbs_of(info: dict[str, Any], hints: bool) -> list[str]:
     """The actions that this episode has. They are the same at each of its steps."""
-    verbs = ["inspect", *(POINTING if "extent" in info else ())]
-    verbs += ["take", "use", "combine", "enter"] if info["task"] == "escape" else ["answer"]
+    return verbs_for(info["task"], "extent" in info, hints)
+
+
+def verbs_for(task: str, pointing: bool, hints: bool) -> list[str]:
+    verbs = ["inspect", *(POINTING if pointing else ())]
+    verbs += ["take", "use", "combine", "enter"] if task == "escape" else ["answer"]
     return verbs + ["hint"] * hints + ["abstain"]
+
+
+def offers_hints(text: str) -> bool:
+    """From an observation's text, since `info` does not say."""
+    return f" | {USAGE['hint']} | {USAGE['abstain']}\n" in text
 
 
 def narrate(info: dict[str, Any], hints: bool) -> str:

@@ -18,6 +18,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("grade", "grade", "Grade the reasoning in a run's replies."),
     ("report", "report", "Write an HTML report with replays, or a GIF."),
     ("play", "play", "Play in a browser, for a human baseline."),
+    ("mcp", "mcp", "Serve rooms as tools to any agent program."),
     ("levels", "levels", "Export, draw and check levels."),
     ("calibrate", "calibrate", "Record rooms for a stop rule."),
     ("audit", "audit", "Check stop rules on recorded rooms."),

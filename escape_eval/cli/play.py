@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated
 
 from escape_eval.cli.flags import flag, given, with_flags
+from escape_eval.cli.players import player_label, usual_folder
 from escape_eval.cli.run_flags import LevelFlags
 from escape_eval.cli.summaries import show_summary
 from escape_eval.cli.terminal import note, say
@@ -17,7 +18,6 @@ from escape_eval.play.folder import AGENT, Folder
 from escape_eval.play.game import Game
 from escape_eval.play.server import USUAL_PORT, address, listen, make_server
 from escape_eval.runs import RunConfig
-from escape_eval.runs.sweep import slug
 from levels.errors import UserError
 
 
@@ -50,17 +50,15 @@ def command(
     """
     if port is not None and not 0 <= port <= 65535:
         raise UserError(f"--port must be 0 to 65535, not {port}")
-    if player is not None and not (player.strip() and player.isprintable()):
-        raise UserError(f"--player needs a printable name, not {player!r}")
     config = RunConfig(
         agent=AGENT,
-        label=player and f"{AGENT} {player.strip()}",
+        label=player_label(AGENT, player),
         source=where.source(suites=["rooms"]),
         hints=hints,
         calibration=None,
         **given(episodes=episodes, image_size=image_size, max_steps=max_steps, zoom=zoom),
     )
-    out = (out or _usual_folder(config)).expanduser()
+    out = (out or usual_folder(config)).expanduser()
     with listen(port) as listener, Folder.opened(config, out) as folder:
         game = Game(folder)
         if folder.waiting:
@@ -79,13 +77,6 @@ def command(
         note(f"all is played; `escape report {shlex.quote(str(out))}` replays it")
     else:
         note(f"saved in {out}; the same command resumes")
-
-
-def _usual_folder(config: RunConfig) -> Path:
-    source = config.source
-    parts = [config.agent_label, source.suite or Path(source.path or "").resolve().name]
-    parts += [source.split] * (source.split != "test") + ["hints"] * config.hints
-    return Path("runs") / "-".join(map(slug, parts))
 
 
 def _open_browser(url: str) -> None:

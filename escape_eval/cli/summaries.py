@@ -39,6 +39,8 @@ def _help_lines(summary: Summary) -> Iterator[str]:
     """Whatever stands between the model's first reply and the score."""
     if summary.reasks:
         yield f"Asked again for the final answer: {summary.reasks} replies."
+    if summary.unreadable_actions:
+        yield f"Steps lost to actions that could not be read: {summary.unreadable_actions}."
     if note := summary.reader_note():
         yield f"Reader: {one_line(note)}."
     if summary.fallbacks:

@@ -5,6 +5,7 @@ import secrets
 import threading
 from typing import Any
 
+from escape_env.env import Info
 from escape_eval.log import Episode
 from escape_eval.play.folder import Folder, Playing
 from escape_eval.play.visit import Visit
@@ -40,6 +41,11 @@ class Game:
     def picture(self, key: str) -> bytes | None:
         with self._lock:
             return self._visit.sights.files.get(key) if self._visit else None
+
+    def sight(self) -> tuple[Info, bytes] | None:
+        """The `info` and the picture, as PNG, of a room in progress."""
+        with self._lock:
+            return self._visit.sight() if self._visit and not self._ending else None
 
     def act(self, turn: str, action: str) -> State:
         with self._lock:

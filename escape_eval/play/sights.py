@@ -21,6 +21,7 @@ class Sights:
     def __init__(self, level: Level) -> None:
         self._level = level
         self.files: dict[str, bytes] = {}
+        self.latest = ""
         self._views: dict[str, dict[str, Any]] = {}
         self._icons: dict[str, str] = {}
         self._filled: Box | None = None
@@ -29,7 +30,8 @@ class Sights:
 
     def note(self, obs: Observation, info: Info) -> None:
         image = Image.fromarray(obs["image"])
-        shown = {"picture": self._keep(image), "spots": _spots(info)}
+        self.latest = self._keep(image)
+        shown = {"picture": self.latest, "spots": _spots(info)}
         zoomed = info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH
         self.zoomed = shown if zoomed else None
         whole = self._views[info["view"]] if zoomed else shown

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from escape_env.actions import parse_action
-from escape_env.env import EscapeRoomEnv
+from escape_env.env import EscapeRoomEnv, Info
 from escape_eval.episode import Recorder
 from escape_eval.log import Episode
 from escape_eval.play.folder import Playing
@@ -28,6 +28,9 @@ class Visit:
     @property
     def done(self) -> bool:
         return self._recorder.done
+
+    def sight(self) -> tuple[Info, bytes]:
+        return self._recorder.info, self.sights.files[self.sights.latest]
 
     def saved(self, *further: str) -> Playing:
         return Playing(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from agents.trace import REASK
+from escape_env.actions import UNREADABLE
 from escape_env.diagnosis import diagnose
 from escape_env.metrics import Consistency, VariantResult, variant_consistency
 from escape_eval.log import Episode
@@ -40,6 +41,8 @@ class Figures(Frozen):
     """Of all logged replies, whether or not the cache supplied them."""
     reasks: int = optional(0)
     """Replies that were unparsed, so that the model was asked for its final answer alone."""
+    unreadable_actions: int = optional(0)
+    """Steps that a player with tools lost because no action could be read from it."""
     readers: tuple[str, ...] = optional(())
     """The models of `escape score --reader`."""
     reader_tried: int = optional(0)
@@ -119,6 +122,7 @@ class Tally:
             steps=len(episode.steps),
             fallback_steps=sum(map(bool, fallbacks)),
             reasks=sum(call.purpose == REASK for call in episode.calls),
+            unreadable=sum(step.action.startswith(UNREADABLE) for step in episode.steps),
             strict=episode.strict,
             looks=episode.looks,
             images=episode.images,
@@ -148,6 +152,7 @@ class Tally:
             wrong_commit_rate=mean(counts["wrong_commits"]) if counts["ruled"] else None,
             wrong_given_commit=mean(counts["wrong_commits"], "commits"),
             reasks=counts["reasks"],
+            unreadable_actions=counts["unreadable"],
             readers=tuple(sorted(self._readers)),
             **{name: counts[name] for name in ("reader_tried", "reader_read", "reader_right")},
             fallbacks=dict(sorted(self._fallbacks.items())),
