@@ -15,7 +15,7 @@ from agents.backends.base import (
 )
 from agents.base import Agent
 from agents.examples import Example, example_parts, warn_of_lost_examples
-from agents.options import ModelOptions, answer_decoding, direct_tokens
+from agents.options import ModelOptions, answer_decoding, restating_tokens
 from agents.prompts import Prompts
 from agents.reading import MAX_REPLY, shortened, usable_text
 from agents.trace import REASK, Call
@@ -273,7 +273,7 @@ class ModelAgent(Agent):
         prompt = self.prompts.fill(
             "reask", question=question.text, reply=reply[-_QUOTED:], shape=self._shape(question)
         )
-        tokens = max(self.options.max_tokens or 0, direct_tokens(question))
+        tokens = max(self.options.max_tokens or 0, restating_tokens(question))
         # If the views and the reply do not fit together, the reply matters more.
         for context in (self._answered_from, ()):
             try:

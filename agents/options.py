@@ -43,14 +43,14 @@ class ModelOptions(Frozen):
         return self
 
 
-def direct_tokens(question: Question) -> int:
-    """Enough for the answer alone."""
-    exact = SHORT_ANSWER_TOKENS + (question.length or SHORT_ANSWER_TOKENS)
-    return SENTENCE_TOKENS if question.task in KEYED_TASKS else exact
+def restating_tokens(question: Question) -> int:
+    """For the answer alone, which a wordy model will still put in a sentence."""
+    return SENTENCE_TOKENS + (question.length or 0)
 
 
 def answer_decoding(options: ModelOptions, question: Question, samples: int, seed: int) -> Decoding:
-    usual = direct_tokens(question)
+    exact = SHORT_ANSWER_TOKENS + (question.length or SHORT_ANSWER_TOKENS)
+    usual = SENTENCE_TOKENS if question.task in KEYED_TASKS else exact
     return Decoding(
         max_tokens=options.max_tokens or (usual if options.style == "direct" else REASONING_TOKENS),
         temperature=options.temperature,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from agents.backends.base import Backend, ContextOverflow, Decoding, WholeText
-from agents.options import direct_tokens
+from agents.options import restating_tokens
 from agents.prompts import Prompts
 from agents.reading import usable_text
 from escape_env.answers.text import plain
@@ -52,7 +52,7 @@ class Reader:
         prompt = self._prompts.fill("reader", question=question.text, reply=said, shape=shape)
         try:
             (reply,) = self._model.generate(
-                [], [prompt], Decoding(max_tokens=direct_tokens(question))
+                [], [prompt], Decoding(max_tokens=restating_tokens(question))
             )
         except ContextOverflow:
             return ""
