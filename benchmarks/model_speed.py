@@ -52,7 +52,7 @@ class Bench:
         self.question = next(self.rooms).exit.question
         self.votes = Prompts().variants("vote", question=self.question.text)
         warm_up = self.images(1)
-        self.processor.image_seq_len = self.engine.inputs.encoder.token_count(warm_up[0])
+        self.processor.image_seq_len = self.engine.inputs.encoder.layout(warm_up[0]).tokens
         self.plain_score(warm_up, self.votes[0])
         self.step(warm_up)
 

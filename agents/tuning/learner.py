@@ -10,7 +10,12 @@ from safetensors.torch import save
 from torch.nn.functional import cross_entropy
 
 from agents.backends.local.files import ModelFiles
-from agents.backends.local.inputs import ChatInputs, Ids, Request
+from agents.backends.local.inputs import ChatInputs
+from agents.backends.local.options import Options
+from agents.backends.local.processor import load_processor
+from agents.backends.local.request import Request
+from agents.backends.local.template import ChatTemplate
+from agents.backends.local.tokens import Ids
 from agents.backends.local.vision import image_encoder
 from agents.tuning.examples import Example
 from agents.tuning.lora import Hardware, load_with_lora
@@ -26,11 +31,13 @@ class Learner:
         self, files: ModelFiles, hardware: Hardware, settings: TuneSettings, features: Path | None
     ) -> None:
         self._name, self._hardware = files.name, hardware
+        template, processor = ChatTemplate(files, {}), load_processor(files, Options())
         self._peft = load_with_lora(files, hardware, settings.rank, settings.seed)
         self.model = model = self._peft.get_base_model()
-        self.inputs = ChatInputs(
-            files, model, image_encoder(model, files, files.revision, features)
-        )
+        encoder = image_encoder(model, files, processor, files.revision, features)
+        self.inputs = ChatInputs(files, model, template, processor, encoder)
+        # A model that thinks learns to close its thinking first, or it would answer inside it.
+        self._closing = template.tokens.encode(template.closing)
         self._limit = getattr(model.config.get_text_config(), "max_position_embeddings", None)
         self._trims_logits = "logits_to_keep" in inspect.signature(model.forward).parameters
         self._weights = {name: w for name, w in model.named_parameters() if w.requires_grad}
@@ -100,7 +107,7 @@ class Learner:
     def tokens(self, example: Example) -> tuple[Request, Ids]:
         """The request and the reply, if they fit the model. No image is encoded."""
         request = self.inputs.request(example.context, example.prompt)
-        reply = self.inputs.reply_ids(example.reply) + self.inputs.end_ids
+        reply = self._closing + self.inputs.reply_ids(example.reply) + self.inputs.end_ids
         length = len(request.ids) + len(reply)
         if self._limit and length > self._limit:
             raise LevelError(

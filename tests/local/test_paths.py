@@ -13,6 +13,7 @@ from agents.backends.base import ContextOverflow, Decoding, Unsupported
 from agents.backends.local import LocalBackend
 from agents.backends.local.batching import Batcher
 from agents.backends.local.lru import TensorLRU
+from agents.backends.local.tokens import Spelling
 from tests.local.tiny import (
     PROMPTS,
     assert_same_replies,
@@ -200,7 +201,14 @@ def test_control_tokens_in_text_stay_text(tiny):
 
 def test_a_character_split_over_tokens_is_whole_in_the_text(tiny):
     inputs = LocalBackend(tiny())._loaded().inputs
-    assert inputs.pieces(inputs.reply_ids("a€b")) == [" ", "a", "", "", "€", "b"]
+    assert Spelling(inputs.template.tokens).pieces(inputs.reply_ids("a€b")) == [
+        " ",
+        "a",
+        "",
+        "",
+        "€",
+        "b",
+    ]
 
 
 def test_a_text_model_refuses_images_without_loading(tiny):

@@ -45,6 +45,19 @@ def test_it_learns_to_answer_from_the_image_and_to_stop(tiny, tmp_path, kind):
     assert not any("vision" in name for name in trained)
 
 
+@pytest.mark.parametrize("kind", ["qwen3_vl", "qwen3_5", "gemma3"])
+def test_other_families_play_as_they_were_trained(tiny, tmp_path, kind):
+    learner, example = learner_of(tiny(kind)), EXAMPLES[0]
+    before = learner.learn([example], 0.01)
+    assert learner.learn([example], 0.01) < before
+    logits, reply = learner._predict(example)
+    closing = "\n</think>\n\n" if kind == "qwen3_5" else ""
+    assert learner.inputs.template.tokens.decode(reply.tolist()) == f"{closing}4"
+    backend = backend_of(learner, tiny(kind), tmp_path)
+    ((score,),) = backend.score(example.context, [example.prompt], ["4"])
+    assert score == pytest.approx(logits[-2].log_softmax(-1)[reply[-2]].item(), abs=1e-3)
+
+
 def test_the_loss_is_on_the_reply_alone(tiny):
     learner, example = learner_of(tiny()), EXAMPLES[0]
     logits, reply = learner._predict(example)

@@ -62,7 +62,10 @@ def load_model(files: ModelFiles, device: torch.device, dtype: str, **more: Any)
     """`more` goes to `from_pretrained`."""
     with loading(f"the model {files.name!r}"):
         import transformers
+        from transformers.quantizers import AutoQuantizationConfig
 
+        if isinstance(scheme := more.get("quantization_config"), dict):
+            more["quantization_config"] = AutoQuantizationConfig.from_dict(scheme)
         auto = "AutoModelForImageTextToText" if files.sees_images else "AutoModelForCausalLM"
         model, report = getattr(transformers, auto).from_pretrained(
             files.folder,
@@ -74,7 +77,7 @@ def load_model(files: ModelFiles, device: torch.device, dtype: str, **more: Any)
         )
         if report["missing_keys"]:  # transformers would fill these with random numbers.
             raise ValueError(f"its weights lack {min(report['missing_keys'])}")
-        return (model if "device_map" in more else model.to(device)).eval()
+        return (model if more.get("device_map") is not None else model.to(device)).eval()
 
 
 def add_adapter(model: Any, folder: Path) -> list[str]:

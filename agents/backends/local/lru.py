@@ -1,25 +1,32 @@
-"""Tensors kept up to a budget of bytes."""
+"""Tensors, or things that hold them, kept up to a budget of bytes."""
 
 import threading
 from collections import OrderedDict
+from typing import Generic, Protocol, TypeVar
 
-import torch
+
+class Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
 
 
-class TensorLRU:
+Held = TypeVar("Held", bound=Sized)
+
+
+class TensorLRU(Generic[Held]):
     def __init__(self, max_bytes: int) -> None:
         self.max_bytes = max_bytes
         self.used_bytes = 0
-        self._items: OrderedDict[str, torch.Tensor] = OrderedDict()
+        self._items: OrderedDict[str, Held] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: str) -> torch.Tensor | None:
+    def get(self, key: str) -> Held | None:
         with self._lock:
             if key in self._items:
                 self._items.move_to_end(key)
             return self._items.get(key)
 
-    def put(self, key: str, tensor: torch.Tensor) -> None:
+    def put(self, key: str, tensor: Held) -> None:
         with self._lock:
             if key in self._items:
                 return

@@ -1,6 +1,6 @@
 """Write and score replies, given any source of next-token logits."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from agents.backends.base import Decoding, FatalModelError
 from agents.backends.local import sampling
-from agents.backends.local.inputs import Ids
+from agents.backends.local.tokens import Ids, Spelling
 
 _SCORED_AT_ONCE = 256
 
@@ -28,23 +28,44 @@ class Draft:
     rng: np.random.Generator
     first_rank: int = 0
     """Start with the token of this rank, so that greedy paths differ."""
+    spelling: Spelling | None = None
+    thinking_tokens: int = 0
+    """How many tokens of thinking do not count against the token limit."""
     ids: Ids = ()
     logprobs: list[float] = field(default_factory=list)
     margins: list[float] = field(default_factory=list)
     stopped: bool = False
+
+    @property
+    def thought(self) -> int:
+        return 0 if self.spelling is None else self.spelling.thought(self.ids)
+
+    def goes_on(self, max_tokens: int) -> bool:
+        limit = max_tokens + min(self.thought, self.thinking_tokens)
+        return not self.stopped and len(self.ids) < limit
+
+
+class PastThinking:
+    """Where a model would open a block of thinking, reads on from an empty, closed one."""
+
+    def __init__(self, reader: Reader, requests: int, empty_thoughts: Mapping[int, Ids]) -> None:
+        self._reader = reader
+        first = reader.logits([(request, ()) for request in range(requests)]).argmax(dim=1)
+        self._leads = [empty_thoughts.get(token, ()) for token in first.tolist()]
+
+    def logits(self, replies: Sequence[tuple[int, Ids]]) -> torch.Tensor:
+        return self._reader.logits([(n, self._leads[n] + ids) for n, ids in replies])
 
 
 def write(
     reader: Reader, drafts: Sequence[Draft], decoding: Decoding, stop_ids: Collection[int]
 ) -> None:
     """Extend all drafts in step until each stops or reaches the token limit."""
-    for step in range(decoding.max_tokens):
-        active = [draft for draft in drafts if not draft.stopped]
-        if not active:
-            return
+    active = list(drafts)
+    while active := [draft for draft in active if draft.goes_on(decoding.max_tokens)]:
         rows = _logprobs(reader, [(draft.request, draft.ids) for draft in active])
         for draft, row in zip(active, rows, strict=True):
-            if step == 0 and draft.first_rank:
+            if not draft.ids and draft.first_rank:
                 token = int(np.argsort(-row, kind="stable")[draft.first_rank % len(row)])
             else:
                 token = sampling.choose(row, decoding, draft.rng)

@@ -1,26 +1,24 @@
-"""The tuned path: a cached prefix, then all prompts and replies as one tree of tokens."""
+"""The packed path: a cached prefix, then all prompts and replies as one tree of tokens."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 
-from agents.backends.base import ImagePart
-from agents.backends.local.inputs import ChatInputs, Ids, Request
+from agents.backends.local.inputs import ChatInputs
 from agents.backends.local.layers import Segment
 from agents.backends.local.lru import TensorLRU
 from agents.backends.local.packed import PackedDecoder
+from agents.backends.local.request import Request, shared_chunks
+from agents.backends.local.tokens import Ids
 
-_TEXT_CHUNK = 128
 _PASS_TOKENS = 1024
 _KEPT_TOKENS = 8192
-_KEPT_BYTES = 2 * 2**30
 
 
-def new_prefix_cache(decoder: PackedDecoder) -> TensorLRU:
-    return TensorLRU(min(_KEPT_BYTES, _KEPT_TOKENS * decoder.new_memory(1).nbytes))
+def new_prefix_cache(decoder: PackedDecoder, most: int, thrifty: bool) -> TensorLRU[torch.Tensor]:
+    """Of at most `most` bytes. A thrifty one takes less for a small model."""
+    return TensorLRU(min(most, _KEPT_TOKENS * decoder.new_memory(1).nbytes) if thrifty else most)
 
 
 class SharedReader:
@@ -30,7 +28,7 @@ class SharedReader:
         self,
         decoder: PackedDecoder,
         inputs: ChatInputs,
-        prefixes: TensorLRU,
+        prefixes: TensorLRU[torch.Tensor],
         requests: Sequence[Request],
     ) -> None:
         self._decoder = decoder
@@ -85,34 +83,17 @@ class SharedReader:
         positions = self._prefix + tree.sum(dim=1) - 1
         return self._decoder.run(Segment(embeddings, positions, visible, self._memory, start))
 
-    def _read_prefix(self, requests: Sequence[Request], prefixes: TensorLRU) -> None:
-        """Rounding depends on how tokens are grouped, so the groups never depend on the cache."""
-        chain = hashlib.sha256()
-        for ids, images in self._chunks(requests):
-            chain.update(repr((ids, [image.digest for _, image in images])).encode())
-            span = self._memory[:, :, :, self._prefix : self._prefix + len(ids)]
-            known = prefixes.get(chain.hexdigest())
+    def _read_prefix(self, requests: Sequence[Request], prefixes: TensorLRU[torch.Tensor]) -> None:
+        request, token_bytes = requests[0], self._memory[:, :, :, 0].nbytes
+        for key, start, end in shared_chunks(requests):
+            span = self._memory[:, :, :, start:end]
+            known = prefixes.get(key)
             if known is None:
-                causal = torch.ones(len(ids), len(ids), dtype=torch.bool).tril()
-                self._read(self._inputs.embed(ids, images), causal)
-                prefixes.put(chain.hexdigest(), span.clone())
+                causal = torch.ones(end - start, end - start, dtype=torch.bool).tril()
+                images = request.images_in(start, end)
+                self._read(self._inputs.embed(request.ids[start:end], images), causal)
+                if end * token_bytes <= prefixes.max_bytes:  # Or it would push out its own start.
+                    prefixes.put(key, span.clone())
             else:
                 span.copy_(known)
-            self._prefix += len(ids)
-
-    def _chunks(
-        self, requests: Sequence[Request]
-    ) -> Iterator[tuple[Ids, list[tuple[int, ImagePart]]]]:
-        """A chunk for each image with the text before it, and for each full block of text."""
-        ids, done = requests[0].ids, 0
-        columns = zip(*(request.ids[:-1] for request in requests), strict=False)
-        common = sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))
-        for start, image in [*requests[0].images, (common, None)]:
-            while start - done >= _TEXT_CHUNK:
-                yield ids[done : done + _TEXT_CHUNK], []
-                done += _TEXT_CHUNK
-            if image is not None:
-                assert self._inputs.encoder is not None
-                end = start + self._inputs.encoder.token_count(image)
-                yield ids[done:end], [(start - done, image)]
-                done = end
+            self._prefix = end
