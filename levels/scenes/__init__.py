@@ -1,1 +1,3 @@
-"""Three-dimensional rooms."""
+"""Three-dimensional rooms, for the suite `scenes`."""
+
+__all__: list[str] = []

@@ -1,5 +1,6 @@
 """One puzzle in one furnished room."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from random import Random
@@ -7,7 +8,6 @@ from random import Random
 import numpy as np
 
 from levels.boxes import WHOLE, Box, contains
-from levels.errors import LevelError
 from levels.puzzles.puzzle import conclusions
 from levels.question import DIGITS, LETTERS, Fact, KeyStep, Question, Solution
 from levels.scenes import evidence
@@ -15,7 +15,7 @@ from levels.scenes.art.locks import FACE, lock_plate
 from levels.scenes.camera import Camera, box_around
 from levels.scenes.clutter import Clearing, clutter
 from levels.scenes.furnish import WALLS, Furnished
-from levels.scenes.ladder import MAX_PLACES, MIN_PLACES, Rung
+from levels.scenes.ladder import MAX_PLACES, Rung
 from levels.scenes.mechanism import Design, Mechanism, Prop, Sight
 from levels.scenes.mesh import Surface
 from levels.scenes.picture import Shot
@@ -42,7 +42,7 @@ def build_scene(
     design = mechanism.design(answer, rung, draw.rng(f"{other}look"))
 
     rng = draw.rng(f"{other}room")
-    count = stage_count(mechanism, design, rung, places)
+    count = _stage_count(mechanism.views(rung), design, places)
     furnished, stages = staged_room(rng, theme, count, mechanism.views(rung), mechanism.field)
     props = sorted(design.props, key=lambda prop: not prop.needed)
     shown = dict(zip(rng.sample(range(count), count), props, strict=False))
@@ -76,15 +76,10 @@ def build_scene(
     )
 
 
-def stage_count(mechanism: Mechanism, design: Design, rung: Rung, places: int) -> int:
-    """Where stages have several views, the places are the next whole number of stages."""
-    views, needed = mechanism.views(rung), sum(prop.needed for prop in design.props)
-    count = min(-((1 - max(places, MIN_PLACES)) // views), (MAX_PLACES - 1) // views)
-    if count < needed:
-        raise LevelError(
-            f"{mechanism.name} at rung {rung.number} needs {needed * views + 1} places or more"
-        )
-    return count
+def _stage_count(views: int, design: Design, places: int) -> int:
+    """The next whole number of stages, and no fewer than the puzzle needs."""
+    wanted = min(math.ceil((places - 1) / views), (MAX_PLACES - 1) // views)
+    return max(wanted, sum(prop.needed for prop in design.props))
 
 
 def _room(

@@ -68,6 +68,11 @@ class Survey:
             count = np.count_nonzero(self._world.ids(lens) == clue) * pixel**2
             if (size := self._things[clue].detail * self._scale(clue, count)) < LEGIBLE * _ROUGHLY:
                 yield f"the {self._name(clue)} has {size:.1f} px in {sighting.view}"
+            if (
+                count
+                < _ROUGHLY * np.count_nonzero(self._world.ids(lens, [clue]) == clue) * pixel**2
+            ):
+                yield f"the {self._name(clue)} is covered in {sighting.view}"
 
     def borderline(self) -> Iterator[str]:
         """No view shows a whole needed clue at a size between illegible and legible."""

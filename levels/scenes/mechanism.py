@@ -82,9 +82,9 @@ class Mechanism:
     field: float = FIELD
 
 
-def codes(known: Sequence[str | None], length: int = 4) -> Iterable[str]:
+def codes(known: Sequence[str | None]) -> Iterable[str]:
     """Every code that fits the digits known."""
-    options = [DIGITS if digit is None else (digit,) for digit in known or [None] * length]
+    options = [DIGITS if digit is None else (digit,) for digit in known]
     return map("".join, product(*options))
 
 

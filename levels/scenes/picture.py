@@ -24,6 +24,9 @@ class Shot(Picture):
     def draw_part(self, box: Box, size: int) -> Image.Image:
         return Image.fromarray(world_of(self.room).colours(self.camera.lens(size, box)))
 
+    def identity(self) -> str:
+        return f"Shot{self.model_dump_json()}"
+
     def ids(self, size: int, box: Box = WHOLE) -> np.ndarray:
         """For each pixel, the place in `room.things` of what it shows."""
         return world_of(self.room).ids(self.camera.lens(size, box))

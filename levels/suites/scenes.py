@@ -37,22 +37,22 @@ class Dials(Frozen):
         names = BUILT_IN if self.mechanism is None else (self.mechanism,)
         return [name for name in names if self.task in (None, get_mechanism(name).task)]
 
-    def mix(self) -> dict[tuple[int, str], int]:
+    def mix(self) -> dict[tuple[int, str, int], int]:
         """Rungs are equally common, and so are mechanisms, but rung 1 is a code to find."""
         rungs = range(1, TOP_RUNG + 1) if self.rung is None else [self.rung]
-        names, mix = self.mechanisms(), dict[tuple[int, str], int]()
-        # Diagonally, so that a few levels already have several of both.
+        names, mix = self.mechanisms(), dict[tuple[int, str, int], int]()
+        # Diagonally, so that a few levels already have several of both. Equal weights keep
+        # that order, which is why each turn is an entry of its own.
         for turn in range(len(names)):
             for rung in rungs:
                 name = names[(turn + rung) % len(names)]
-                kind = rung, BUILT_IN[0] if rung == 1 and BUILT_IN[0] in names else name
-                mix[kind] = mix.get(kind, 0) + 1
+                mix[rung, BUILT_IN[0] if rung == 1 and BUILT_IN[0] in names else name, turn] = 1
         return mix
 
 
 def build(draw: Draw, dials: Dials) -> Level:
     def one(room: Draw, variant: Variant) -> Level:
-        number, mechanism = room.from_mix(dials.mix())
+        number, mechanism, _ = room.from_mix(dials.mix())
         theme = get_theme(dials.theme or room.rng("theme").choice(built_in_themes()))
         rung = Rung(number)
         places = dials.places or rung.places

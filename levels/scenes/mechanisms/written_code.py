@@ -1,6 +1,7 @@
 """A code written on an object. Higher up it comes in parts, each under an emblem of the lock."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from random import Random
 
 from levels.puzzles.layout import listed
@@ -68,12 +69,15 @@ def _prop(rng: Random, rung: Rung, text: str, mark: str, needed: bool) -> Prop:
 
 
 def solve(things: Sequence[Thing]) -> Iterable[str]:
-    written = {
-        t.params[3] or t.params[2]: str(t.params[0]) for t in of_kind(things, label) if t.params
-    }
+    labels = [thing.params for thing in of_kind(things, label) if thing.params]
     marks = [thing.params[0] if thing.params else None for thing in of_kind(things, emblem)]
-    blank = [None] * (4 // max(len(marks), 1))
-    return codes([digit for mark in marks or ["CODE"] for digit in written.get(mark, blank)])
+    marks = marks or ["CODE"]
+    parts = [
+        [text for text, _, heading, under in labels if mark in (heading, under)]
+        or codes([None] * (4 // len(marks)))
+        for mark in marks
+    ]
+    return map("".join, product(*parts))
 
 
 MECHANISM = Mechanism("written_code", design, solve, lambda rung: Answers(repeats=True))

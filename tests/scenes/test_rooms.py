@@ -1,0 +1,142 @@
+"""Whole rooms: their layout, their dials, and playing in them."""
+
+import pickle
+from itertools import combinations
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+import escape_env  # noqa: F401
+from agents import make_agent
+from escape_env import diagnose
+from escape_eval import play_episode
+from levels import UserError, load_suite
+from levels.scenes.render.world import world_of
+from levels.scenes.theme import built_in_themes
+
+
+def room_of(level):
+    return level.views[0].picture.room
+
+
+def overlap(one, other):
+    return (np.minimum(one[1], other[1]) - np.maximum(one[0], other[0]) > 1e-3).all()
+
+
+@pytest.mark.parametrize("theme", built_in_themes())
+@pytest.mark.parametrize("places", [4, 40])
+def test_nothing_floats_or_intersects(theme, places):
+    level = load_suite("scenes", "train", theme=theme, places=places, rung=2, mechanism="keys")[
+        places
+    ]
+    assert len(level.views) == 4 + places
+    assert len({view.label for view in level.views}) == len(level.views)
+    things, bounds = room_of(level).things, world_of(room_of(level)).bounds
+    pieces = [n for n, thing in enumerate(things) if thing.piece == n]
+    small = [n for n, t in enumerate(things) if t.piece not in (None, n) and not t.params]
+    props = [n for n, t in enumerate(things) if t.piece not in (None, n) and t.params]
+    assert len(small) > 30
+    for n in small:
+        piece = things[things[n].piece]
+        levels = [piece.pose.point(*surface.centre)[1] for surface in piece.mesh.surfaces]
+        assert min(abs(bounds[n, 0, 1] - level) for level in levels) < 1e-3, things[n].name
+    # The centrepiece stands at an angle, so boxes say nothing of what is on it.
+    square = [n for n in small if things[things[n].piece].pose.turn % 90 == 0]
+    pairs = [*combinations(pieces, 2), *combinations(square, 2)]
+    pairs += [(a, b) for a in square for b in (*pieces, *props) if b != things[a].piece]
+    assert [
+        (things[a].name, things[b].name) for a, b in pairs if overlap(bounds[a], bounds[b])
+    ] == []
+
+
+@pytest.mark.parametrize("mechanism", ["wires", "token_count"])
+@pytest.mark.parametrize(("rung", "places"), [(2, 39), (4, 40)])
+def test_long_props_fit_the_largest_rooms(mechanism, rung, places):
+    level = load_suite("scenes", "train", mechanism=mechanism, rung=rung, places=40)[rung]
+    assert len(level.views) == 4 + places
+
+
+def test_the_test_split_mixes_rungs_and_mechanisms_from_its_start():
+    levels = load_suite("scenes")
+    kinds = [levels.draw(n).from_mix(levels.dials.mix())[:2] for n in range(len(levels))]
+    assert [sum(rung == n for rung, _ in kinds) for n in range(1, 6)] == [42] * 5
+    assert len({name for _, name in kinds[:12]}) == 6 and len({rung for rung, _ in kinds[:12]}) == 5
+    assert {name for rung, name in kinds if rung == 1} == {"written_code"}
+
+
+@pytest.mark.parametrize(
+    ("dials", "cause"),
+    [
+        ("places=41", "places"),
+        ("rung=0", "rung"),
+        ("theme=moon", "moon"),
+        ("mechanism=maze", "maze"),
+        ("mechanism=keys,task=sequence", "not a sequence"),
+    ],
+)
+def test_a_wrong_dial_is_named(dials, cause):
+    with pytest.raises(UserError, match=cause):
+        load_suite(f"scenes,{dials}")
+
+
+def test_variants_keep_or_change_the_answer():
+    original, kept, changed = load_suite("scenes,rung=3,mechanism=gauges,variant=all", "train")[:3]
+    assert (
+        original.exit.solution.answer == kept.exit.solution.answer != changed.exit.solution.answer
+    )
+    assert room_of(original).places == room_of(changed).places != room_of(kept).places
+    differing = {
+        a.name
+        for a, b in zip(room_of(original).things, room_of(changed).things, strict=True)
+        if a != b
+    }
+    assert differing == {"gauge"}
+
+
+def test_a_level_survives_pickling_and_json():
+    level = load_suite("scenes", "train")[0]
+    copy = pickle.loads(pickle.dumps(level))
+    assert copy == level and copy.fingerprint() == level.fingerprint()
+    assert room_of(level).digest in level.model_dump_json()
+
+
+def test_every_place_is_reached_by_a_click_on_a_wall_view():
+    env = gym.make(
+        "EscapeRoom-v0", suite="scenes,rung=3", split="train", image_size=64, max_steps=200
+    )
+    _, info = env.reset(options={"level": 1})
+    reached = set()
+    for wall in info["scenes"][:4]:
+        for name, (left, top, right, bottom) in env.step(f"inspect {wall}")[4]["places"].items():
+            env.step(f"inspect {wall}")
+            assert env.step(f"click {(left + right) / 2} {(top + bottom) / 2}")[4]["view"] == name
+            reached.add(name)
+    assert reached == set(info["scenes"][4:])
+    env.step("inspect scene1")
+    assert env.step("click 500 5")[4]["view"] == "scene1"
+
+
+def test_small_print_is_evidence_only_once_it_is_zoomed():
+    env = gym.make("EscapeRoom-v0", suite="scenes,rung=4,mechanism=written_code", image_size=64)
+    episode = play_episode(env.unwrapped, make_agent("oracle"), 0)
+    assert episode.strict and any(step.action.startswith("zoom") for step in episode.steps)
+    assert "lucky_guess" not in diagnose(episode.locks[0], episode.attempts[-1])
+
+    env.reset(options={"level": 0})
+    lock = env.unwrapped.level.exit
+    for view in lock.solution.evidence[0]:
+        env.step(f"inspect {view}")
+    env.step(f"answer {lock.solution.answer}")
+    assert "lucky_guess" in diagnose(lock, env.unwrapped.attempts[-1])
+
+
+@pytest.mark.parametrize("rung", [1, 2, 3])
+def test_the_lowest_rungs_need_no_zoom(rung):
+    for level in load_suite("scenes", size=6, rung=rung):
+        solution = level.exit.solution
+        plain = {each.clue for each in solution.sightings if each.span >= 1}
+        assert plain == {each.clue for each in solution.sightings}
+        assert {each.view for each in solution.sightings if each.span >= 1} == set(
+            solution.evidence[0]
+        )
