@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from pydantic import ValidationError
 
@@ -25,6 +25,12 @@ class Agent(ABC):
     uses_captioner: ClassVar[bool] = False
     plays_rooms: ClassVar[bool] = True
     """Whether it can play rooms of several locks, and not only single questions."""
+    calibrates_on: ClassVar[Literal["assessments", "votes"] | None] = None
+    """Set by an agent with a stop rule, which it takes as the keyword `rule`.
+
+    With "assessments" it records an `Assessment` at each step, commits only if `rule.decide` says
+    so, and with no rule explores to the end. "votes" is the paper's method, which has no guarantee.
+    """
 
     def __init__(
         self, model: Backend | None = None, captioner: Backend | None = None, **options: Any
@@ -56,6 +62,10 @@ class Agent(ABC):
     def identity(self) -> dict[str, Any]:
         """All that shapes its play besides models and stop rule, as JSON values."""
         return self.options.model_dump(mode="json")
+
+    def measured_scores(self) -> list[str] | None:
+        """The scores that its assessments will have, if it can tell in advance."""
+        return None
 
     def record(self, **fields: Any) -> None:
         """Set fields of this step's `Trace`. Calls, notes and fallbacks add up."""

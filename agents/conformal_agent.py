@@ -42,6 +42,7 @@ class ConformalAgent(ModelAgent):
 
     Options = ConformalOptions
     plays_rooms = True
+    calibrates_on = "assessments"
     prompt_names = (*ModelAgent.prompt_names, "vote", "next_view")
 
     def __init__(
@@ -64,6 +65,13 @@ class ConformalAgent(ModelAgent):
             name: value for name, value in super().identity().items() if name != "when_exhausted"
         }
         return shaping | {"order": self.options.order}
+
+    def measured_scores(self) -> list[str] | None:
+        # A subclass with an `assess` of its own may measure anything.
+        if type(self).assess is not ConformalAgent.assess:
+            return None
+        measured = ["probability", "floored", "margin"] * self.model.info.logprobs
+        return measured + ["agreement"] + ["vote"] * self.options.vote
 
     def reset(self, seed: int = 0) -> None:
         super().reset(seed)

@@ -26,6 +26,7 @@ class PaperAgent(ModelAgent):
     """
 
     Options = PaperOptions
+    calibrates_on = "votes"
     prompt_names = (
         *ModelAgent.prompt_names,
         *("vote", "next_view", "describe", "summarise", "previous_actions"),

@@ -6,17 +6,15 @@ is forgotten when one opens, and items are handled only while no stop rule is ru
 """
 
 import random
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from agents.trace import Assessment
 from escape_env.answers import read_answer
 from escape_env.env import Info
 from escape_env.observe import lock_question
-
-if TYPE_CHECKING:
-    from agents.conformal_agent import ConformalAgent
+from levels.question import Question
 
 T = TypeVar("T")
 # Yields actions. `Tour.info` is brought up to date before it goes on.
@@ -24,10 +22,26 @@ Moves = Generator[str, None, T]
 LockInfo = dict[str, Any]
 
 
+class Solver(Protocol):
+    """What a tour needs from its agent."""
+
+    seed: int
+    rng: random.Random
+
+    @property
+    def abstains(self) -> bool: ...
+    def forget_all_but(self, views: Sequence[str]) -> None: ...
+    def next_view(self, info: Info) -> str: ...
+    def assess(self, lock: str, question: Question, views: Sequence[str]) -> Assessment: ...
+    def commits(self, assessment: Assessment) -> bool: ...
+    def last_resort(self, question: Question, assessment: Assessment) -> Assessment: ...
+    def record(self, **fields: Any) -> None: ...
+
+
 class Tour:
     """One episode."""
 
-    def __init__(self, agent: "ConformalAgent") -> None:
+    def __init__(self, agent: Solver) -> None:
         self._agent, self._moves = agent, self._play()
         self._opened: set[int] = set()
         self._tried: set[str] = set()

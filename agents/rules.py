@@ -1,8 +1,10 @@
 """The link between an agent and a stop rule."""
 
+import inspect
 from dataclasses import dataclass
 from typing import Protocol
 
+from agents.base import Agent
 from agents.trace import Assessment, Verdict
 from conformal import StopRule
 from levels.errors import UserError
@@ -10,7 +12,16 @@ from levels.errors import UserError
 
 class Rule(Protocol):
     def decide(self, assessment: Assessment, seed: int) -> Verdict:
-        """`seed` is the episode's, so a rule that breaks ties draws once for all its steps."""
+        """`seed` is the episode's, so a rule that breaks ties draws once for all its steps.
+
+        If the rule has a true `abstains`, the agent gives no answer where it never commits.
+        """
+
+
+def calibrates_on(agent: type[Agent]) -> str | None:
+    """What the agent states. One that only takes a `rule` is assumed to record assessments."""
+    takes = (inspect.signature(kind.__init__).parameters for kind in agent.__mro__)  # type: ignore[misc]
+    return agent.calibrates_on or ("assessments" if any("rule" in t for t in takes) else None)
 
 
 @dataclass(frozen=True)

@@ -129,12 +129,13 @@ def _count(ended: Outcomes, among: Bools) -> tuple[int, ...]:
 def _row(rule: Contender, alpha: float, counts: Floats, size: int, independent: int) -> AuditRow:
     tested, abstains = rule.rooms - size, rule.promise == "selective"
     trials = counts[:, 0] if abstains else np.full(len(counts), float(tested))
+    verdict: Verdict = "broken" if _broken(rule, alpha, counts[:, 1], trials, size) else "kept"
     return replace(
         _figures(rule.name, counts.mean(axis=0) / tested, independent, abstains),
         alpha=alpha,
         promise=rule.promise,
         delta=rule.delta,
-        verdict="broken" if _broken(rule, alpha, counts[:, 1], trials, size) else "kept",
+        verdict=verdict if rule.promise else "no promise",
     )
 
 

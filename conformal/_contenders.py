@@ -38,7 +38,7 @@ class Contender:
     name: str
     rooms: int
     calibrate: Callable[[Bools], AtAlpha]
-    promise: Promise = "marginal"
+    promise: Promise | None = "marginal"
     delta: float | None = None
 
     @classmethod

@@ -4,12 +4,12 @@ from escape_eval.calibration.audits import AuditReport, audit_recording, compare
 from escape_eval.calibration.files import load_calibration
 from escape_eval.calibration.plots import plot_errors, plot_tradeoff
 from escape_eval.calibration.recording import calibrate
-from escape_eval.calibration.replays import replay
-from escape_eval.calibration.rules import RuleSpec, make_rule
+from escape_eval.calibration.rules import CalibratedRule, RuleSpec, make_rule, register_rule, replay
 from escape_eval.calibration.schema import Calibration
 
 __all__ = [
     "AuditReport",
+    "CalibratedRule",
     "Calibration",
     "RuleSpec",
     "audit_recording",
@@ -19,5 +19,6 @@ __all__ = [
     "make_rule",
     "plot_errors",
     "plot_tradeoff",
+    "register_rule",
     "replay",
 ]

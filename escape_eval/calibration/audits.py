@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from conformal import MERGES, AuditRow, Outcomes, audit, audit_baseline, audit_fresh
+from conformal import AuditRow, Contender, Outcomes, audit, audit_baseline, audit_fresh
 from escape_eval.calibration.fit import check_fit, drift_between, setup_changes
 from escape_eval.calibration.replays import Replay, from_room
-from escape_eval.calibration.rules import FOR_CHAINED_LOCKS, RULE_KINDS, RuleKind, RuleSpec
-from escape_eval.calibration.schema import PAPER_AGENT, Calibration, Ending, Room, Setup
+from escape_eval.calibration.rules import RULES, RuleSpec, rule_for, tiebreak
+from escape_eval.calibration.schema import Calibration, Ending, Room, Setup
 from escape_eval.calibration.scores import fit_combination, require_train
 from levels.errors import UserError
 from levels.frozen import Frozen
@@ -48,7 +48,7 @@ def audit_recording(
     fresh: Calibration | None = None,
     paper: Calibration | None = None,
     alphas: Sequence[float] = ALPHAS,
-    rules: Sequence[RuleKind] | None = None,
+    rules: Sequence[str] | None = None,
     score: str | None = None,
     delta: float = 0.1,
     resplits: int = RESPLITS,
@@ -59,10 +59,9 @@ def audit_recording(
     """Resplit the recording, or calibrate on all of it once and play the `fresh` rooms."""
     notes = [] if fresh is None else _check_fresh(recording, fresh, allow_shift)
     played = Replay(recording, score, fresh.rooms if fresh else ())
-    kinds = list(dict.fromkeys(rules or _applicable(played)))
-    # A stream apart from the one that deals the resplits.
-    ties = None if fresh else np.random.default_rng(seed).spawn(1)[0]
-    contenders = played.contenders(kinds, delta, ties)
+    suitable = (name for name in RULES.names() if RuleSpec(kind=name).unfitted().suits(played))
+    kinds = list(dict.fromkeys(rules or suitable))
+    contenders = [_contender(played, kind, delta, None if fresh else seed) for kind in kinds]
     if not rules and (singleton := played.singleton()):
         contenders.append(singleton)
     rooms = len(played.rooms)
@@ -75,9 +74,8 @@ def audit_recording(
     rows += [audit_baseline(n, from_room(ended, first)) for n, ended in played.baselines().items()]
     if paper:
         rows.append(_paper_row(paper, fresh or recording, notes))
-    variants = recording.variants.get(played.confidence.score) or 1
-    notes += _too_few(kinds, alphas, delta, size, variants) + _errors(played.rooms)
-    if played.chains:
+    notes += _too_few(kinds, alphas, delta, size, played.variants or 1) + _errors(played.rooms)
+    if played.chained:
         notes.append("a whole room counts as right only if every lock's first answer is")
     return AuditReport(
         version=1,
@@ -106,7 +104,7 @@ def compare_scores(
     baselines = list(Replay(train).baselines().items())
     train = train.model_copy(update={"combination": fit_combination(train)})
     contenders = [
-        replace(Replay(train, score).contenders(["episode"], 0.1)[0], name=score)
+        replace(_contender(Replay(train, score), "episode", 0.1, seed), name=score)
         for score in train.scores
     ]
     rows = audit(contenders, alphas, resplits, size, seed)
@@ -127,16 +125,13 @@ def compare_scores(
     return report, train
 
 
-def _applicable(played: Replay) -> list[RuleKind]:
-    """Leave out rules that this recording cannot feed, or that would only repeat `episode`."""
-    if played.chains:
-        return list(FOR_CHAINED_LOCKS)
-    skipped: set[str] = set()
-    if not played.recording.variants.get(played.confidence.score):
-        skipped |= set(MERGES)
-    if len({room.task for room in played.rooms}) == 1:
-        skipped.add("per-task")
-    return [kind for kind in RULE_KINDS if kind not in skipped]
+def _contender(played: Replay, kind: str, delta: float, seed: int | None) -> Contender:
+    """With a seed, ties are broken anew for each resplit. Without, as they were in play."""
+    rule = rule_for(played, RuleSpec.named(kind, delta=delta))
+    if seed is None:
+        return replace(rule.contender(played, [tiebreak(r.seed) for r in played.rooms]), name=kind)
+    # A stream apart from the one that deals the resplits.
+    return replace(rule.contender(played, np.random.default_rng(seed).spawn(1)[0]), name=kind)
 
 
 def _split_size(rooms: int, wanted: int | None, resplits: int) -> int:
@@ -159,8 +154,8 @@ def _check_fresh(calibration: Calibration, fresh: Calibration, allow_shift: bool
 
 def _paper_row(paper: Calibration, ours: Calibration, notes: list[str]) -> AuditRow:
     """The paper's decisions never depend on a calibration, so its recording is its result."""
-    if paper.setup.agent != PAPER_AGENT:
-        raise UserError(f"--paper takes a recording of {PAPER_AGENT}, not of {paper.setup.agent}")
+    if not paper.of_votes:
+        raise UserError(f"--paper takes a recording of conformal-paper, not of {paper.setup.agent}")
     own = {name: getattr(ours.setup, name) for name in ("agent", "prompts", "options")}
     changes = setup_changes(ours.setup, paper.setup.model_copy(update=own))
     notes += [f"in the paper's recording, {change}" for change in changes]
@@ -176,7 +171,7 @@ def _paper_row(paper: Calibration, ours: Calibration, notes: list[str]) -> Audit
 
 
 def _too_few(
-    kinds: Sequence[RuleKind], alphas: Sequence[float], delta: float, size: int, variants: int
+    kinds: Sequence[str], alphas: Sequence[float], delta: float, size: int, variants: int
 ) -> list[str]:
     notes = []
     for kind in kinds:

@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from agents.base import Agent
 from conformal import drift_test
 from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
-from escape_eval.calibration.families import identify, shared_rooms
-from escape_eval.calibration.rules import RuleSpec
-from escape_eval.calibration.schema import PAPER_AGENT, Calibration, RoomId, Setup
+from escape_eval.calibration.families import shared_rooms
+from escape_eval.calibration.schema import Calibration, RoomId, Setup
 from escape_eval.calibration.scores import Confidence
 from escape_eval.log import Episode
 from escape_eval.runs.record import differences
 from levels.errors import UserError
-from levels.schema import Level
 from levels.source import Source
 from levels.suite import load_suite
 
@@ -87,25 +85,6 @@ def check_fit(
             "--allow-shift to study the shift with no guarantee"
         )
     return problems
-
-
-def check_use(
-    calibration: Calibration,
-    setup: Setup,
-    spec: RuleSpec,
-    levels: Iterable[Level],
-    allow_shift: bool = False,
-) -> list[str]:
-    """Refuse a calibration that does not fit. Returns the reasons why there is no guarantee."""
-    recorded = calibration.setup.agent
-    if (setup.agent == PAPER_AGENT) != (recorded == PAPER_AGENT):
-        raise UserError(f"this calibration was recorded for {recorded}, not for {setup.agent}")
-    caveats = check_fit(calibration, setup, map(identify, levels), allow_shift)
-    if recorded == PAPER_AGENT:
-        caveats.append("the paper's rule promises nothing")
-    elif spec.kind == "plain-min":
-        caveats.append("the plain minimum of several p-values is not a valid p-value")
-    return caveats
 
 
 def drift_warning(calibration: Calibration, episodes: Iterable[Episode]) -> str | None:

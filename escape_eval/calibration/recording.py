@@ -3,15 +3,19 @@
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from agents.catalog import agent_class
 from agents.model_agent import ModelAgent
+from agents.rules import calibrates_on
 from agents.trace import Assessment
 from escape_env.actions import LOOKING
 from escape_env.evidence import settled_at
 from escape_env.scoring import score_reply
+from escape_eval.calibration.agent_check import check_agent, check_episode
 from escape_eval.calibration.families import (
     identify,
     one_of_each,
@@ -24,7 +28,6 @@ from escape_eval.calibration.fit import describe_setup
 from escape_eval.calibration.rules import RuleSpec
 from escape_eval.calibration.schema import (
     COMBINED,
-    PAPER_AGENT,
     Calibration,
     Combination,
     Ending,
@@ -36,7 +39,8 @@ from escape_eval.calibration.scores import require_measured
 from escape_eval.log import Episode
 from escape_eval.runs import CalibrationSettings, Resources, RunConfig, execute, read_run
 from escape_eval.runs.inherited import like_folder
-from escape_eval.runs.player import build_agent, takes_rule
+from escape_eval.runs.plan import has_episodes
+from escape_eval.runs.player import build_agent
 from escape_eval.shots import shots_of
 from levels.errors import UserError, explain
 from levels.schema import Level, Lock
@@ -66,7 +70,7 @@ def calibrate(
     `config.calibration` gives the number of rooms, the default score, and the rule that they must
     be enough for. `all_levels` records all of a user's levels, and not only the split's share.
     """
-    if not takes_rule(config.agent):
+    if (recorded_as := calibrates_on(agent_class(config.agent))) is None:
         raise UserError(f"the agent {config.agent} has no stop rule to calibrate")
     settings = config.calibration or CalibrationSettings()
     spec, folder = rule_spec(settings), Path(folder).expanduser()
@@ -76,7 +80,7 @@ def calibrate(
             update={"source": config.source.model_copy(update={"split": split})}
         )
     levels = config.open_levels()
-    for_a_rule = split == "calibration" and config.agent != PAPER_AGENT
+    for_a_rule = split == "calibration" and recorded_as == "assessments"
     if config.source.suite is None:
         families, set_aside = _own_share(config, levels, split, settings.rooms, all_levels)
     elif all_levels:
@@ -109,9 +113,13 @@ def calibrate(
         question = levels[indices[0]].exit.question
         if for_a_rule and question and isinstance(agent, ModelAgent):
             spec.require_rooms(len(families), len(agent.answer_prompts(question)))
-        execute(config, folder, resources, progress=progress)
+        if not has_episodes(folder):
+            check_agent(config, levels, indices[0], resources.backend)
+        check = partial(check_episode, config.agent)
+        execute(config, folder, resources, on_episode=check, progress=progress)
     rooms, errors = [], []
     for episode in read_run(folder).episodes():
+        check(episode)
         try:
             rooms.append(record_room(episode))
         except ValidationError as error:

@@ -1,101 +1,193 @@
-"""From a calibration to the rule that an agent plays by."""
+"""What a stop rule is, how it is named, and how one is made of a calibration."""
 
-import logging
 import math
 import random
-from collections.abc import Mapping
-from dataclasses import dataclass
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
-from typing import Any, Literal, Self, get_args
+from inspect import isabstract
+from itertools import compress
+from typing import Any, ClassVar, Self
 
-from pydantic import Field
+import numpy as np
+from pydantic import Field, field_validator
 
 from agents.trace import Assessment, Verdict
-from conformal import MERGES, MergedRule, SelectiveRule, StopRule, rooms_needed
-from escape_eval.calibration.schema import PAPER_AGENT, Calibration
-from escape_eval.calibration.scores import (
-    Confidence,
-    correct_by_step,
-    has_chained_locks,
-    require_measured,
-    variants_by_step,
-)
+from conformal import Contender, NeverCommitsWarning, Outcomes, rooms_needed
+from conformal._checks import Bools, Floats
+from conformal._contenders import AtAlpha, Promise, Tiebreaks, drawing
+from escape_eval.calibration.replays import Replay, RoomScores, Steps, from_room
+from escape_eval.calibration.schema import Calibration, Room
+from escape_eval.calibration.scores import Confidence, require_measured
 from levels.errors import UserError
 from levels.frozen import Frozen
+from levels.registry import Registry
 
-log = logging.getLogger(__name__)
-
-RuleKind = Literal[
-    "episode",
-    "smoothed",
-    "per-task",
-    "beta",
-    "learn-then-test",
-    "bonferroni",
-    "twice-mean",
-    "calibrated-min",
-    "plain-min",
-]
-RULE_KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
-FOR_CHAINED_LOCKS: tuple[RuleKind, ...] = ("episode", "smoothed", "beta")
 DEFAULT_ROOMS, MOST_UNASKED_ROOMS = 39, 10_000
 # What the rules that merge p-values can count on before any reply has been seen.
 _USUAL_VARIANTS = 5
+_BUILT_IN = "episode smoothed per-task beta learn-then-test"
+_BUILT_IN += " bonferroni twice-mean calibrated-min plain-min"
+RULES: Registry[type["CalibratedRule"]] = Registry(
+    "rule",
+    {
+        name: f"escape_eval.calibration.built_in:{name.title().replace('-', '')}"
+        for name in _BUILT_IN.split()
+    },
+)
+
+
+def register_rule(name: str, rule: type["CalibratedRule"]) -> None:
+    RULES.register(name, rule)
+
+
+def rule_class(name: str) -> type["CalibratedRule"]:
+    found = RULES.get(name)
+    if not (isinstance(found, type) and issubclass(found, CalibratedRule)) or isabstract(found):
+        raise UserError(f"{name!r} is not a subclass of CalibratedRule with `fit` and `commits`")
+    if found.promise not in (None, *_CLAIMS):
+        raise UserError(f"the promise of {name!r} must be None or one of {', '.join(_CLAIMS)}")
+    return found
 
 
 class RuleSpec(Frozen):
     """Which rule to make of a calibration. docs/calibration.md compares the kinds."""
 
-    kind: RuleKind = "episode"
+    kind: str = "episode"
+    """A registered name, or `module:Name`."""
     alpha: float = Field(default=0.1, gt=0, lt=1)
     score: str | None = None
     """None stands for the calibration's own default."""
     delta: float = Field(default=0.1, gt=0, lt=1)
     """For beta and learn-then-test: the share of calibration sets that may miss the bound."""
 
+    @field_validator("kind")
+    @classmethod
+    def _is_a_rule(cls, kind: str) -> str:
+        rule_class(kind)
+        return kind
+
     @classmethod
     def named(cls, kind: str, **fields: Any) -> Self:
-        if kind not in RULE_KINDS:
-            raise UserError(f"unknown rule {kind!r}; choose {', '.join(RULE_KINDS)}")
-        return cls.model_validate({"kind": kind, **fields})
+        return cls(kind=cls._is_a_rule(kind), **fields)
+
+    def unfitted(self) -> "CalibratedRule":
+        return rule_class(self.kind)(self)
 
     def rooms_needed(self, variants: int = 1) -> int:
-        if self.kind == "learn-then-test":
-            return SelectiveRule.rooms_needed(self.alpha, self.delta)
-        price = {"bonferroni": variants, "twice-mean": 2}.get(self.kind, 1)
-        return rooms_needed(
-            self.alpha / price or self.alpha, self.delta if self.kind == "beta" else None
-        )
+        return self.unfitted().rooms_needed(variants)
 
     def require_chains(self) -> None:
-        if self.kind not in FOR_CHAINED_LOCKS:
-            raise UserError(f"rooms of several locks take the rules {', '.join(FOR_CHAINED_LOCKS)}")
+        if not rule_class(self.kind).whole_rooms:
+            able = (name for name in RULES.names() if rule_class(name).whole_rooms)
+            raise UserError(f"rooms of several locks take the rules {', '.join(able)}")
 
     def require_rooms(self, rooms: int, variants: int = 1) -> None:
         if rooms < (needed := self.rooms_needed(variants)):
-            each = " of a task" if self.kind == "per-task" else ""
-            raise UserError(
-                f"{self._needs(needed)}{each}, and there are {rooms}; "
-                "use more rooms or a higher alpha"
-            )
+            raise self._too_few(needed, f"there are {rooms}; use more rooms or")
 
     def rooms_to_record(self, asked: int | None) -> int:
         """How many rooms of a suite to calibrate on."""
         if asked is not None:
             self.require_rooms(asked)
-            return asked
-        if (needed := self.rooms_needed(_USUAL_VARIANTS)) > MOST_UNASKED_ROOMS:
-            raise UserError(
-                f"{self._needs(needed)}, and no more than {MOST_UNASKED_ROOMS:,} are recorded "
-                "unless you give their number; use a higher alpha"
-            )
-        return max(DEFAULT_ROOMS, needed)
+        elif (needed := self.rooms_needed(_USUAL_VARIANTS)) > MOST_UNASKED_ROOMS:
+            limit = f"no more than {MOST_UNASKED_ROOMS:,} are recorded"
+            raise self._too_few(needed, f"{limit} unless you give their number; use")
+        return asked or max(DEFAULT_ROOMS, needed)
 
-    def _needs(self, rooms: int) -> str:
-        return (
-            f"at alpha = {self.alpha:g} the {self.kind} rule needs at least "
-            f"{Decimal(rooms):.10g} calibration rooms"
+    def _too_few(self, needed: int, fix: str) -> UserError:
+        return UserError(
+            f"at alpha = {self.alpha:g} the {self.kind} rule needs at least {Decimal(needed):.10g} "
+            f"{rule_class(self.kind).counts}, and {fix} a higher alpha"
         )
+
+
+_CLAIMS = {
+    "marginal": "P(wrong commit) <= {alpha:g}, on average over calibration sets",
+    "high-probability": "P(wrong commit) <= {alpha:g}, for all but {delta:g} of calibration sets",
+    "selective": "P(wrong | commit) <= {alpha:g}, for all but {delta:g} of calibration sets",
+}
+
+
+class CalibratedRule(ABC):
+    """A stop rule. Subclasses write `fit` and `commits`, which live play and replays both call."""
+
+    promise: ClassVar[Promise | None] = None
+    """What it bounds by alpha, and what an audit holds it to. A "selective" rule abstains."""
+    caveat: ClassVar[str | None] = None
+    """Why that promise cannot be relied on, if it cannot."""
+    whole_rooms: ClassVar[bool] = False
+    """Whether the promise holds in rooms of several locks, as it does if `fit` reads only W."""
+    counts: ClassVar[str] = "calibration rooms"
+    """What `rooms_needed` counts."""
+    confidence: Confidence
+
+    def __init__(self, spec: RuleSpec) -> None:
+        self.spec, self.alpha, self.delta = spec, spec.alpha, spec.delta
+
+    @abstractmethod
+    def fit(self, rooms: Sequence[RoomScores]) -> None:
+        """An audit may give fewer rooms than `rooms_needed`."""
+
+    @abstractmethod
+    def commits(self, steps: Steps) -> Bools:
+        """A flag for each row, from that row alone. Minus infinity never commits anyway."""
+
+    def p_values(self, steps: Steps) -> Floats | None:
+        """For logs and reports."""
+        return None
+
+    def rooms_needed(self, variants: int = 1) -> int:
+        return rooms_needed(self.alpha)
+
+    def suits(self, played: Replay) -> bool:
+        """Whether an audit that names no rule shows this one."""
+        return self.whole_rooms or not played.chained
+
+    def review(self, rooms: Sequence[RoomScores]) -> None:  # noqa: B027
+        """After `fit` for live play: refuse, or warn of, a fit that is of no use."""
+
+    def claim(self) -> str:
+        return _CLAIMS.get(self.promise or "", "").format(alpha=self.alpha, delta=self.delta)
+
+    @property
+    def abstains(self) -> bool:
+        return self.promise == "selective"
+
+    def decide(self, assessment: Assessment, seed: int) -> Verdict:
+        confidence = self.confidence(assessment.candidate, assessment.scores)
+        variants = assessment.variant_scores.get(self.confidence.score, ())
+        row = (confidence, variants, assessment.task, tiebreak(seed))
+        step = Steps(*(np.array([value]) for value in row))
+        commit, p = self._commits(step).item(), self.p_values(step)
+        p_value = None if p is None else p[0]
+        return Verdict(commit=commit, confidence=confidence, p_value=p_value, alpha=self.alpha)
+
+    def contender(self, played: Replay, tiebreaks: Tiebreaks) -> Contender:
+        """For an audit. The built-in rules have quicker ways to the same decisions."""
+        draw = drawing(tiebreaks, len(played.rooms))
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            rooms, steps = list(compress(played.scored, mask)), played.steps(draw())
+
+            def play(alpha: float) -> Outcomes:
+                rule = rule_for(played, self.spec.model_copy(update={"alpha": alpha}))
+                with warnings.catch_warnings(action="ignore", category=NeverCommitsWarning):
+                    rule.fit(rooms)
+                return played.stop_where(rule._commits(steps))
+
+            return play
+
+        delta = None if self.promise in ("marginal", None) else self.delta
+        return Contender(self.spec.kind, len(played.rooms), calibrate, self.promise, delta)
+
+    def _commits(self, steps: Steps) -> Bools:
+        flags = np.asarray(self.commits(steps))
+        if flags.dtype != np.bool_ or flags.shape != steps.confidence.shape:
+            raise UserError(f"{self.spec.kind}: `commits` must give True or False for each step")
+        return flags & (steps.confidence > -math.inf)
 
 
 def tiebreak(seed: int) -> float:
@@ -103,90 +195,32 @@ def tiebreak(seed: int) -> float:
     return random.Random(f"tiebreak/{seed}").random()
 
 
-@dataclass(frozen=True)
-class CalibratedRule:
-    """What `make_agent("conformal", model, rule=...)` takes."""
-
-    spec: RuleSpec
-    confidence: Confidence
-    rule: StopRule | SelectiveRule | MergedRule | Mapping[str, StopRule]
-
-    @property
-    def abstains(self) -> bool:
-        """Whether the agent should abstain, and not guess, when the views run out."""
-        return isinstance(self.rule, SelectiveRule)
-
-    def decide(self, assessment: Assessment, seed: int) -> Verdict:
-        confidence = self.confidence(assessment.candidate, assessment.scores)
-        rule = self.rule.get(assessment.task) if isinstance(self.rule, Mapping) else self.rule
-        p_value: float | None
-        if rule is None:
-            commit, p_value = False, 1.0
-        elif isinstance(rule, SelectiveRule):
-            commit, p_value = rule.should_commit(confidence), None
-        elif isinstance(rule, MergedRule):
-            p_value = rule.p_value(assessment.variant_scores[self.confidence.score])
-            commit = p_value <= rule.alpha and confidence > -math.inf
-        else:
-            draw = tiebreak(seed) if self.spec.kind == "smoothed" else None
-            commit, p_value = rule.should_commit(confidence, draw), rule.p_value(confidence, draw)
-        return Verdict(commit=commit, confidence=confidence, p_value=p_value, alpha=self.spec.alpha)
+def rule_for(played: Replay, spec: RuleSpec) -> CalibratedRule:
+    """Not yet fitted, but known to fit the kind of recording."""
+    if played.chained:
+        spec.require_chains()
+    rule = spec.unfitted()
+    rule.confidence = played.confidence
+    return rule
 
 
 def make_rule(calibration: Calibration, spec: RuleSpec) -> CalibratedRule | list[float]:
     """The value for the `rule` of the agent that the calibration was recorded with."""
-    if calibration.setup.agent == PAPER_AGENT:
+    if calibration.of_votes:
         return [max(vote, 1 - vote) for room in calibration.rooms for vote in room.votes]
-    confidence = Confidence.of(calibration, spec.score)
-    require_measured(calibration, confidence.score)
-    if has_chained_locks(calibration):
-        spec.require_chains()
-    spec.require_rooms(len(calibration.rooms), calibration.variants.get(confidence.score) or 1)
-    return CalibratedRule(spec, confidence, _fit(calibration, spec, confidence))
-
-
-def _fit(
-    calibration: Calibration, spec: RuleSpec, confidence: Confidence
-) -> StopRule | SelectiveRule | MergedRule | Mapping[str, StopRule]:
-    rooms = calibration.rooms
-    correct = map(correct_by_step, rooms)
-    if spec.kind in MERGES:
-        variants = variants_by_step(calibration, confidence.score)
-        return MergedRule.fit(variants, correct, spec.alpha, spec.kind)
-    if spec.kind == "learn-then-test":
-        return SelectiveRule.fit(map(confidence.by_step, rooms), correct, spec.alpha, spec.delta)
-    if spec.kind == "per-task":
-        return _fit_per_task(calibration, spec, confidence)
-    delta = spec.delta if spec.kind == "beta" else None
-    rule = StopRule([confidence.worst(room) for room in rooms], spec.alpha, delta)
-    top = max(confidence(step.candidate, step.scores) for room in rooms for step in room.steps)
-    if top == -math.inf:
-        log.warning(
-            "no calibration step has a %s score above minus infinity, so the rule may never "
-            "commit; the model gives no likely answer in these rooms",
-            confidence.score,
-        )
-    elif spec.kind != "smoothed" and rule.can_commit and top <= rule.threshold:
-        log.warning(
-            "wrong answers reach the top %s score, so the rule may never commit; "
-            "try another score, or --rule smoothed to break the ties",
-            confidence.score,
-        )
+    played = Replay(calibration, spec.score)
+    require_measured(calibration, played.confidence.score)
+    rule = rule_for(played, spec)
+    spec.require_rooms(len(played.rooms), played.variants or 1)
+    rule.fit(played.scored)
+    rule.review(played.scored)
     return rule
 
 
-def _fit_per_task(
-    calibration: Calibration, spec: RuleSpec, confidence: Confidence
-) -> dict[str, StopRule]:
-    worst: dict[str, list[float]] = {}
-    for room in calibration.rooms:
-        worst.setdefault(room.task, []).append(confidence.worst(room))
-    spec.require_rooms(max(map(len, worst.values())))
-    rules, needed = {}, spec.rooms_needed()
-    for task, scores in worst.items():
-        if len(scores) >= needed:
-            rules[task] = StopRule(scores, spec.alpha)
-        else:
-            message = "the rule never commits on %s, which has %d calibration rooms and needs %d"
-            log.warning(message, task, len(scores), needed)
-    return rules
+def replay(calibration: Calibration, spec: RuleSpec, rooms: Sequence[Room]) -> Outcomes:
+    """What the rule that `make_rule(calibration, spec)` gives would have done in these rooms."""
+    known, played = len(calibration.rooms), Replay(calibration, spec.score, rooms)
+    rule, draws = rule_for(played, spec), [tiebreak(room.seed) for room in played.rooms]
+    plain = CalibratedRule.contender(rule, played, draws)
+    ended = from_room(plain.calibrate(np.arange(plain.rooms) < known)(spec.alpha), known)
+    return replace(ended, correct=ended.correct & ended.committed) if rule.abstains else ended

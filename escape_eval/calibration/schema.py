@@ -13,7 +13,8 @@ from levels.frozen import Frozen, optional
 from levels.suite import Split
 
 COMBINED = "combined"
-PAPER_AGENT = "conformal-paper"
+OWN = "confidence"
+"""What a user's function gives. The other scores are log-odds."""
 
 
 def _ranked(value: float) -> float:
@@ -114,7 +115,7 @@ class Calibration(Frozen):
     def _can_be_replayed(self) -> Self:
         if len({room.family for room in self.rooms}) < len(self.rooms):
             raise ValueError("two rooms are of one family, and a family may count only once")
-        if self.setup.agent == PAPER_AGENT:
+        if self.of_votes:
             return self
         # A whole room may have no lock that takes a code.
         asked = (room for room in self.rooms if room.ending and room.task != "escape")
@@ -130,6 +131,11 @@ class Calibration(Frozen):
         if self.combination and (lacking := set(self.combination.weights) - set(self.scores)):
             raise ValueError(f"the combination needs the unrecorded score {min(lacking)!r}")
         return self
+
+    @property
+    def of_votes(self) -> bool:
+        """Whether it records the paper's votes, and no candidates."""
+        return any(room.votes for room in self.rooms)
 
     @property
     def variants(self) -> dict[str, int]:

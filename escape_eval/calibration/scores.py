@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformal import worst_scores
 from escape_eval.calibration.families import identify
-from escape_eval.calibration.schema import COMBINED, Calibration, Combination, Room
+from escape_eval.calibration.schema import COMBINED, OWN, Calibration, Combination
 from levels.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -53,21 +52,9 @@ class Confidence:
         terms = (weight * _feature(scores[name]) for name, weight in weights.items())
         return self.combination.bias + math.fsum(terms)
 
-    def by_step(self, room: Room) -> list[float]:
-        confidences = [self(step.candidate, step.scores) for step in room.steps]
-        return confidences if room.ending else [*confidences, math.inf]
-
-    def worst(self, room: Room) -> float:
-        """W. The search for record steps starts afresh at each lock, as the rule does."""
-        if room.ending is None:
-            return math.inf
-        if not room.steps:
-            return -math.inf
-        names = dict.fromkeys(step.lock for step in room.steps)
-        locks = [[step for step in room.steps if step.lock == name] for name in names]
-        confidence = [[self(step.candidate, step.scores) for step in steps] for steps in locks]
-        correct = [[step.correct for step in steps] for steps in locks]
-        return float(worst_scores(confidence, correct).max())
+    def at(self, probability: float) -> float:
+        """A probability on this score's scale."""
+        return probability if self.score == OWN else math.log(probability / (1 - probability))
 
 
 def require_measured(recording: Calibration, score: str) -> None:
@@ -97,28 +84,6 @@ def require_measured(recording: Calibration, score: str) -> None:
                 "record it again, in another folder and with --no-cache, or use --score agreement"
             )
         log.warning("%s; the guarantee needs that to be no rarer in play", fact)
-
-
-def correct_by_step(room: Room) -> list[bool]:
-    marks = [step.correct for step in room.steps]
-    return marks if room.ending else [*marks, False]
-
-
-def variants_by_step(recording: Calibration, score: str) -> list[list[tuple[float, ...]]]:
-    if not (count := recording.variants.get(score)):
-        raise UserError(f"the score {score!r} has no variants whose p-values could be merged")
-    return [
-        [step.variant_scores[score] for step in room.steps]
-        + ([] if room.ending else [(math.inf,) * count])
-        for room in recording.rooms
-    ]
-
-
-def has_chained_locks(recording: Calibration) -> bool:
-    return any(
-        room.task == "escape" or len({step.lock for step in room.steps}) > 1
-        for room in recording.rooms
-    )
 
 
 def require_train(recording: Calibration) -> None:

@@ -36,7 +36,9 @@ def command(
     alpha: Annotated[
         list[float] | None, flag("Repeatable. [default: 0.05, 0.1, 0.2]", "RATE")
     ] = None,
-    rule: Annotated[list[str] | None, flag("Repeatable. [default: all that apply]", "NAME")] = None,
+    rule: Annotated[
+        list[str] | None, flag("Or module:Name. Repeatable. [default: all that apply]", "NAME")
+    ] = None,
     score: Annotated[str | None, flag("A recorded score. [default: the file's]", "NAME")] = None,
     delta: Annotated[
         float | None, flag("For beta and learn-then-test. [default: 0.1]", "RATE")

@@ -40,7 +40,9 @@ class RuleFlags:
     alpha: Annotated[float | None, flag("The bound on wrong commits. [default: 0.1]", "RATE")] = (
         None
     )
-    rule: Annotated[str | None, flag("The kind of stop rule. [default: episode]", "NAME")] = None
+    rule: Annotated[str | None, flag("A stop rule, or module:Name. [default: episode]", "NAME")] = (
+        None
+    )
     score: Annotated[str | None, flag("The confidence score that the rule reads.", "NAME")] = None
     delta: Annotated[float | None, flag("For beta and learn-then-test. [default: 0.1]", "RATE")] = (
         None

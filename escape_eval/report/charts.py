@@ -15,7 +15,6 @@ from escape_eval.calibration import (
     plot_errors,
     plot_tradeoff,
 )
-from escape_eval.calibration.schema import PAPER_AGENT
 from escape_eval.calibration.table import audit_caption
 from escape_eval.compare.behaviour import has_stop_rule
 from escape_eval.compare.intervals import mean_interval
@@ -105,7 +104,8 @@ def _bound_chart(sheets: Sequence[RunSheet]) -> Iterator[Chart]:
     for sheet in filter(has_stop_rule, sheets):
         promise, wrong = sheet.summary.guarantee, estimate(sheet.finished, "wrong_commit")
         label = _label(sheet, sheets)
-        if (sheet.run.record.rule or {}).get("kind") == "learn-then-test":
+        kind = (sheet.run.record.rule or {}).get("kind")
+        if kind == "learn-then-test" or (promise and "wrong | commit" in promise.claim):
             wrong = estimate([r for r in sheet.finished if r.committed], "wrong_commit")
             label += " (of its commits)"
         if promise and promise.alpha and wrong:
@@ -153,10 +153,12 @@ def own_audits(runs: Sequence[Run]) -> list[AuditReport]:
     audits: dict[object, AuditReport | None] = {}
     for run in runs:
         settings, rule = run.config.calibration, run.record.rule
-        if settings is None or rule is None or run.config.agent == PAPER_AGENT:
+        if settings is None or rule is None:
             continue
         try:
             recording = load_calibration(settings.file or run.folder / CALIBRATION_FOLDER)
+            if recording.of_votes:
+                continue
             digest = recording.digest()
             if rule.get("calibration", digest) != digest:
                 raise UserError("its calibration file has changed since")

@@ -1,6 +1,5 @@
 """An agent and an environment, built from a config, that play one level at a time."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from agents.base import Agent
 from agents.catalog import agent_class, make_agent
 from agents.model_agent import ModelAgent
 from agents.options import ModelOptions
+from agents.rules import calibrates_on
 from escape_eval.episode import play_episode
 from escape_eval.log import Episode
 from escape_eval.runs.config import RunConfig
@@ -20,8 +20,7 @@ Loader = Callable[[ModelSpec], Backend]
 
 
 def takes_rule(agent: str) -> bool:
-    kinds = agent_class(agent).__mro__
-    return any("rule" in inspect.signature(kind.__init__).parameters for kind in kinds)  # type: ignore[misc]
+    return calibrates_on(agent_class(agent)) is not None
 
 
 def build_agent(

@@ -1,15 +1,15 @@
 """Give a run its stop rule: from a calibration file, or by calibrating first."""
 
+import inspect
 import logging
 from dataclasses import replace
 from pathlib import Path
 
 from agents.catalog import agent_class
-from agents.conformal_agent import ConformalAgent
-from agents.paper_agent import PaperAgent
+from agents.rules import calibrates_on
 from escape_eval.calibration import Calibration, RuleSpec, calibrate, load_calibration, make_rule
-from escape_eval.calibration.families import held_out, split_families
-from escape_eval.calibration.fit import check_use, describe_setup, drift_warning
+from escape_eval.calibration.families import held_out, identify, split_families
+from escape_eval.calibration.fit import check_fit, describe_setup, drift_warning
 from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.schema import COMBINED
 from escape_eval.runs.config import CalibrationSettings, RunConfig, absolute
@@ -22,6 +22,8 @@ from escape_eval.tuning.overlap import unseen_families
 from levels.errors import UserError
 
 logger = logging.getLogger("escape_eval")
+
+_VOTES_CAVEAT = "the paper's rule promises nothing"
 
 
 def plan_with_rule(
@@ -37,19 +39,16 @@ def plan_with_rule(
         config = config.model_copy(
             update={"calibration": settings.model_copy(update={"file": file})}
         )
-    elif (settings.rooms or config.source.suite) and not issubclass(
-        agent_class(config.agent), PaperAgent
-    ):
+    elif (settings.rooms or config.source.suite) and not _by_votes(config):
         spec.rooms_to_record(settings.rooms)
     plan = make_plan(config, resources)
     rule = spec.model_dump(mode="json") | {"rooms": settings.rooms}
     if calibration is not None:
         rule["calibration"] = calibration.digest()
         return _calibrated(plan.with_record(rule=rule), settings, calibration)
-    if isinstance(plan.agent, PaperAgent) and settings.rooms is None:
+    if _by_votes(config) and settings.rooms is None:
         # No calibration could change what it does.
-        caveats = ("the paper's rule promises nothing",)
-        return plan.with_record(guarantee=Guarantee(holds=False, caveats=caveats))
+        return plan.with_record(guarantee=Guarantee(holds=False, caveats=(_VOTES_CAVEAT,)))
     _check_can_calibrate(plan, settings, spec)
     _check_score(plan, settings.score)
     return plan.with_record(rule=rule)
@@ -72,7 +71,15 @@ def warn_of_drift(calibration: Calibration, folder: Path) -> None:
         logger.warning("%s", warning)
 
 
+def _by_votes(config: RunConfig) -> bool:
+    return calibrates_on(agent_class(config.agent)) == "votes"
+
+
 def _check_can_calibrate(plan: RunPlan, settings: CalibrationSettings, spec: RuleSpec) -> None:
+    try:
+        inspect.signature(type(plan.agent)).bind_partial(rule=None)
+    except TypeError:
+        raise UserError(f"{plan.config.agent} must take its stop rule as `rule=`") from None
     source, rooms = plan.config.source, settings.rooms
     if source.suite is None:
         shares = split_families(unseen_families(plan.config, plan.levels), rooms)
@@ -84,19 +91,14 @@ def _check_can_calibrate(plan: RunPlan, settings: CalibrationSettings, spec: Rul
             )
     elif source.split == "calibration" and not settings.allow_shift:
         raise UserError("the run would play the rooms that it calibrates on; use --split test")
-    if rooms is not None and not isinstance(plan.agent, PaperAgent):
+    if rooms is not None and not _by_votes(plan.config):
         spec.require_rooms(rooms)
 
 
 def _check_score(plan: RunPlan, score: str | None) -> None:
     """Otherwise a wrong name would show only once every calibration room was played."""
-    agent = plan.agent
-    # A subclass with an `assess` of its own may measure anything.
-    if not isinstance(agent, ConformalAgent) or type(agent).assess is not ConformalAgent.assess:
-        return
-    measured = ["probability", "floored", "margin"] * agent.model.info.logprobs + ["agreement"]
-    measured += ["vote"] * agent.options.vote
-    if score is not None and score not in measured:
+    measured = plan.agent.measured_scores()
+    if score and measured and score not in measured:
         fix = {
             "vote": "add --set vote=true",
             COMBINED: "make the calibration with `escape calibrate --combination FILE`",
@@ -117,11 +119,18 @@ def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calib
         config.max_steps,
         **config.pointing,
     )
-    played = (levels[index] for index in indices)
-    caveats = check_use(calibration, setup, spec, played, settings.allow_shift)
+    if _by_votes(config) != calibration.of_votes:
+        recorded = calibration.setup.agent
+        raise UserError(f"this calibration was recorded for {recorded}, not for {setup.agent}")
+    played = (identify(levels[index]) for index in indices)
+    caveats, rule = check_fit(calibration, setup, played, settings.allow_shift), spec.unfitted()
+    if calibration.of_votes:
+        caveats.append(_VOTES_CAVEAT)
+    elif rule.caveat or not rule.promise:
+        caveats.append(rule.caveat or f"the rule {spec.kind} states no promise")
     guarantee = Guarantee(
         holds=not caveats,
-        claim="" if caveats else _claim(spec),
+        claim="" if caveats else rule.claim(),
         alpha=spec.alpha,
         rooms=len(calibration.rooms),
         caveats=tuple(caveats),
@@ -130,11 +139,3 @@ def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calib
         plan, indices=indices, rule=make_rule(calibration, spec), calibration=calibration
     )
     return plan.with_record(planned=len(indices), guarantee=guarantee)
-
-
-def _claim(spec: RuleSpec) -> str:
-    event = "wrong | commit" if spec.kind == "learn-then-test" else "wrong commit"
-    claim = f"P({event}) <= {spec.alpha:g}"
-    if spec.kind in ("beta", "learn-then-test"):
-        return f"{claim}, for all but {spec.delta:g} of calibration sets"
-    return f"{claim}, on average over calibration sets"

@@ -3,11 +3,12 @@
 import pytest
 
 from escape_eval.calibration import RuleSpec, calibrate, load_calibration, make_rule, replay
-from escape_eval.calibration.rules import RULE_KINDS
+from escape_eval.calibration.rules import RULES
 from escape_eval.runs import execute, read_run
 from levels.errors import UserError
 from tests.calibration.fakes import Reader, cell
 
+RULE_KINDS = RULES.names()
 DIM = "tests.calibration.fakes:DimReader"
 
 

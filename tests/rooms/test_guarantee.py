@@ -4,11 +4,10 @@ from agents import make_agent
 from agents.trace import Verdict
 from escape_env import EscapeRoomEnv
 from escape_eval import play_episode
-from escape_eval.calibration import RuleSpec, audit_recording, make_rule
+from escape_eval.calibration import RuleSpec, audit_recording, make_rule, replay
 from escape_eval.calibration.recording import record_room
-from escape_eval.calibration.replays import replay
+from escape_eval.calibration.replays import Replay
 from escape_eval.calibration.schema import Calibration, RecordedStep
-from escape_eval.calibration.scores import Confidence
 from levels.errors import UserError
 from levels.schema import Item, Lock
 from levels.suite import load_suite
@@ -28,6 +27,10 @@ class Above:
         return Verdict(commit=confidence > self.threshold, confidence=confidence)
 
 
+def worst_of(room):
+    return Replay(calibration_of([room])).scored[0].worst
+
+
 @pytest.fixture(scope="module")
 def recorded():
     return [record_room(play(level)[0]) for level in LEVELS]
@@ -37,7 +40,7 @@ def recorded():
 def test_no_threshold_leads_to_a_request_that_the_recording_lacks(options):
     for level in [study(), *load_suite(f"{SUITE},depth=3", "train", 2)]:
         recording, known = play(level, **options)
-        worst = Confidence("probability").worst(record_room(recording))
+        worst = worst_of(record_room(recording))
         for threshold in (-1, 1.5):
             episode, requests = play(level, Above(threshold), **options)
             assert set(requests) <= set(known)
@@ -92,7 +95,7 @@ def test_the_calibrator_opens_each_lock_and_the_model_never_gets_a_code():
 
 def test_a_recording_that_runs_out_of_steps_counts_as_a_wrong_commit():
     cut = record_room(play(study(), max_steps=8)[0])
-    assert Confidence("probability").worst(cut) == float("inf")
+    assert worst_of(cut) == float("inf")
 
 
 def test_it_abstains_at_a_lock_if_told_not_to_guess():
