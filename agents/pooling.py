@@ -47,7 +47,7 @@ def pool(
     The candidate is the parsed answer with the most support. A reply that gives another answer,
     or none, adds nothing to any score of the candidate.
     """
-    readings = [_read_fitting(reply, question) for reply in replies]
+    readings = [read_fitting(reply, question) for reply in replies]
     values = tuple(reading.value if reading else None for reading in readings)
     measures = {"agreement": [float(value is not None) for value in values]}
     if logprobs:
@@ -97,7 +97,7 @@ def pool(
     )
 
 
-def _read_fitting(reply: Reply, question: Question) -> Reading | None:
+def read_fitting(reply: Reply, question: Question) -> Reading | None:
     """A code that is too long or short for the lock cannot be right, so it is no candidate."""
     reading = read_answer(usable_text(reply), question)
     exact = question.task not in KEYED_TASKS

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from agents.backends.base import Backend, ContextOverflow, Decoding, WholeText
 from agents.options import restating_tokens
+from agents.pooling import read_fitting
 from agents.prompts import Prompts
 from agents.reading import usable_text
 from escape_env.answers.text import plain
@@ -20,7 +21,7 @@ class Extraction(Frozen):
 
     reader: str
     text: WholeText
-    """The reader's own reply, which the rules then read and score."""
+    """The reader's own reply, which the rules then score. Empty if it gave no fitting answer."""
 
 
 class Reader:
@@ -57,4 +58,6 @@ class Reader:
         except ContextOverflow:
             return ""
         text = usable_text(reply)
-        return "" if plain(text).text.strip().lower().startswith("none") else text
+        declines = plain(text).text.strip().lower().startswith("none")
+        # A code that does not fit the lock is the reader's invention, as likely as not.
+        return "" if declines or not read_fitting(reply, question) else text

@@ -114,8 +114,9 @@ def test_a_reader_reads_what_the_rules_cannot_without_the_truth(out, riddled, ca
     assert main(["score", str(out), "--reader", "none"]) == 0 and results(out) == before
 
 
-def test_a_reader_may_find_no_answer(out, riddled):
-    assert main([*riddled, "--model-option", "says=NONE, though 1111 is near"]) == 0
+@pytest.mark.parametrize("says", ["NONE, though 1111 is near", "The code is 123456789."])
+def test_a_reader_may_find_no_answer(out, riddled, says):
+    assert main([*riddled, "--model-option", f"says={says}"]) == 0
     assert read(out)["unparsed_rate"] == 1
 
 
