@@ -1,3 +1,4 @@
+from .calibration.function import CalibratedFunction as CalibratedFunction, calibrate as calibrate
 from .episode import play_episode as play_episode
 from .log import Episode as Episode, Step as Step
 from .room_metrics import (

@@ -67,6 +67,8 @@ class Beta(Episode):
 
 
 class Smoothed(Episode):
+    reads = ("seed",)
+
     def commits(self, steps: Steps) -> Bools:
         return self.p_values(steps) <= self.alpha
 
@@ -75,7 +77,7 @@ class Smoothed(Episode):
 
 
 class PerTask(CalibratedRule):
-    promise, counts = "marginal", "calibration rooms of a task"
+    promise, counts, reads = "marginal", "calibration rooms of a task", ("task",)
 
     def fit(self, rooms: Sequence[RoomScores]) -> None:
         self._worst: dict[str, list[float]] = {}

@@ -116,12 +116,12 @@ class CalibratedRule(ABC):
 
     promise: ClassVar[Promise | None] = None
     """What it bounds by alpha, and what an audit holds it to. A "selective" rule abstains."""
-    caveat: ClassVar[str | None] = None
-    """Why that promise cannot be relied on, if it cannot."""
     whole_rooms: ClassVar[bool] = False
     """Whether the promise holds in rooms of several locks, as it does if `fit` reads only W."""
     counts: ClassVar[str] = "calibration rooms"
     """What `rooms_needed` counts."""
+    reads: ClassVar[tuple[str, ...]] = ()
+    """Which of the episode's "task" and "seed" it needs, for a user's own loop to supply."""
     confidence: Confidence
 
     def __init__(self, spec: RuleSpec) -> None:
@@ -151,6 +151,20 @@ class CalibratedRule(ABC):
 
     def claim(self) -> str:
         return _CLAIMS.get(self.promise or "", "").format(alpha=self.alpha, delta=self.delta)
+
+    def in_words(self) -> str:
+        """When it commits."""
+        threshold = getattr(getattr(self, "rule", self), "threshold", None)
+        if threshold is None or self.reads:
+            return "has no single threshold"
+        if math.isinf(threshold):
+            return "never commits" if threshold > 0 else "commits at any confidence above -inf"
+        return f"commits at a confidence above {threshold:.6g}"
+
+    @property
+    def caveat(self) -> str | None:
+        """Why nothing is guaranteed, if nothing is."""
+        return None if self.promise else f"the rule {self.spec.kind} states no promise"
 
     @property
     def abstains(self) -> bool:

@@ -87,7 +87,6 @@ def _describe(recording: Calibration, spec: RuleSpec, file: Path) -> None:
         say(f"Runs with this calibration leave out {len(recording.set_aside)} of these levels.")
     rule = make_rule(recording, spec) if recording.split == "calibration" else None
     if isinstance(rule, CalibratedRule):
-        if (threshold := getattr(rule.rule, "threshold", None)) is not None:
-            say(f"At alpha = {spec.alpha:g} the {spec.kind} rule commits above {threshold:.3f}.")
+        say(f"At alpha = {spec.alpha:g} the {spec.kind} rule {rule.in_words()}.")
         name = shlex.quote(str(file))
         say(f"Next: escape audit {name}, or escape run --calibration {name} ...")

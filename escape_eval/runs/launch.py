@@ -92,7 +92,7 @@ def _play(
 ) -> Summary:
     tally, waiting = take_stock(folder, plan.levels, plan.indices)
     record = plan.record
-    code = code_digests(plan.config, *resources.backend_classes(plan.config.specs))
+    code = code_digests(plan.config, *resources.model_code(plan.config.specs))
     warn_of_edits(record.launches, code, folder)
     if not waiting:
         return _wrap_up(folder, record)

@@ -73,11 +73,12 @@ class Resources:
         self._loaded.append((spec, backend))
         return backend
 
-    def backend_classes(self, specs: Iterable[ModelSpec]) -> Iterator[type[Backend]]:
+    def model_code(self, specs: Iterable[ModelSpec]) -> Iterator[object]:
+        """The class of each model, or the function that stands in for one."""
         for backend in map(self.backend, specs):
             while isinstance(backend, Wrapper):
                 backend = backend.inner
-            yield type(backend)
+            yield getattr(backend, "__wrapped__", type(backend))
 
     def check(self, config: RunConfig) -> None:
         """Raise now what would keep the workers from starting."""

@@ -124,10 +124,8 @@ def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calib
         raise UserError(f"this calibration was recorded for {recorded}, not for {setup.agent}")
     played = (identify(levels[index]) for index in indices)
     caveats, rule = check_fit(calibration, setup, played, settings.allow_shift), spec.unfitted()
-    if calibration.of_votes:
-        caveats.append(_VOTES_CAVEAT)
-    elif rule.caveat or not rule.promise:
-        caveats.append(rule.caveat or f"the rule {spec.kind} states no promise")
+    if caveat := _VOTES_CAVEAT if calibration.of_votes else rule.caveat:
+        caveats.append(caveat)
     guarantee = Guarantee(
         holds=not caveats,
         claim="" if caveats else rule.claim(),

@@ -9,6 +9,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
@@ -35,12 +36,13 @@ def code_digests(config: RunConfig, *objects: Any) -> dict[str, str]:
     waiting = [sys.modules[name] for (name, _), it in zip(named, found, strict=True) if it]
     digests = {}
     for thing in filter(None, (*agent_class(config.agent).__mro__, *found, *objects)):
+        thing = thing.func if isinstance(thing, partial) else thing
         if (module := inspect.getmodule(thing)) and module.__name__ != "__main__":
             waiting.append(module)
-            continue
         # The rest of a script or a notebook holds the settings, which may well change.
-        with suppress(OSError, TypeError, AttributeError):
-            digests[f"__main__:{thing.__name__}"] = _digest(inspect.getsource(thing).encode())
+        if getattr(thing, "__module__", "") == "__main__" or inspect.isroutine(thing):
+            with suppress(OSError, TypeError, AttributeError):
+                digests[f"{thing.__name__}()"] = _digest(_source(thing).encode())
     while waiting:
         module = waiting.pop()
         name, file = module.__name__, getattr(module, "__file__", None)
@@ -65,6 +67,15 @@ def warn_of_edits(launches: Iterable[Launch], code: dict[str, str], folder: Path
             ", ".join(sorted(edited)),
             folder,
         )
+
+
+def _source(thing: Any) -> str:
+    try:
+        return inspect.getsource(thing)
+    except OSError:  # A function typed at a prompt has only its compiled form.
+        code = thing.__code__
+        plain = [const for const in code.co_consts if isinstance(const, str | int | float | tuple)]
+        return repr((code.co_code, code.co_names, plain))
 
 
 def _digest(source: bytes) -> str:

@@ -55,7 +55,7 @@ def test_the_readme_links_every_page():
 
 
 def test_the_readmes_snippet_plays_an_episode(capsys):
-    (code,) = snippets("README.md", "python")
+    code = snippets("README.md", "python")[0]
     names = {}
     exec(code, names)
     assert names["terminated"] and not names["info"]["invalid"]
