@@ -1,4 +1,4 @@
-"""What the local back end's tuned path saves, on a real model.
+"""What the local back end's packed path saves, on a real model.
 
     python -m benchmarks.model_speed [scoring] [episode] [growth] [batching]
 
@@ -37,6 +37,14 @@ def context_of(images):
     return [part for n, image in enumerate(images, 1) for part in (f"scene{n}:", image)]
 
 
+def message_of(images, prompt):
+    content = [
+        {"type": "text", "text": part} if isinstance(part, str) else {"type": "image"}
+        for part in (*context_of(images), prompt)
+    ]
+    return {"role": "user", "content": content}
+
+
 class Bench:
     """Each row gives the seconds of two sides, and a remark."""
 
@@ -73,11 +81,7 @@ class Bench:
     @torch.inference_mode()
     def plain_score(self, images, prompt):
         """One call for both "0" and "1", each of which comes after a space."""
-        content = [
-            {"type": "text", "text": part} if isinstance(part, str) else {"type": "image"}
-            for part in (*context_of(images), prompt)
-        ]
-        messages = [{"role": "user", "content": content}]
+        messages = [message_of(images, prompt)]
         inputs = self.processor(
             text=self.processor.apply_chat_template(messages, add_generation_prompt=True) + " ",
             images=[image.pixels for image in images],

@@ -66,11 +66,11 @@ def mrope(sections, **more):
     return {"rope_parameters": {"rope_theta": 1e4, "mrope_section": sections, **more}}
 
 
-def qwen_processor(kind, video, template, patch):
+def qwen_processor(kind, video, template, patch, merges=()):
     size = {"shortest_edge": 4 * patch**2, "longest_edge": 2**20}
     return kind(
         hf.Qwen2VLImageProcessor(patch_size=patch, size=size),
-        byte_tokenizer(QWEN, QWEN_WORDS),
+        byte_tokenizer(QWEN, QWEN_WORDS, merges),
         video(),
         chat_template=template,
     )
@@ -94,7 +94,7 @@ def qwen3_vision(**changes):
     return vision | {"initializer_range": 0.3} | changes
 
 
-def qwen3_vl(text=(), vision=()):
+def qwen3_vl(text=(), vision=(), merges=()):
     config = hf.Qwen3VLConfig(
         text_config=TEXT | VOCABULARY | {"head_dim": 16} | mrope([4, 2, 2]) | dict(text),
         vision_config=qwen3_vision(deepstack_visual_indexes=[0]) | dict(vision),
@@ -103,7 +103,7 @@ def qwen3_vl(text=(), vision=()):
     )
     kinds = hf.Qwen3VLProcessor, hf.Qwen3VLVideoProcessor
     template = chatml(QWEN_PARTS + JSON_CALLS, TOOLS)
-    return config, qwen_processor(*kinds, template, config.vision_config.patch_size)
+    return config, qwen_processor(*kinds, template, config.vision_config.patch_size, merges)
 
 
 def qwen3_5():
@@ -119,7 +119,7 @@ def qwen3_5():
     return config, qwen_processor(*kinds, chatml(QWEN_PARTS + XML_CALLS, TOOLS, THINK), 8)
 
 
-def gemma3(text=(), vision=(), tokens=4):
+def gemma3(text=(), vision=(), tokens=4, merges=()):
     names = {"image_token": "<image_soft_token>"}
     names |= {"boi_token": "<start_of_image>", "eoi_token": "<end_of_image>"}
     special = ["<end_of_turn>", *names.values(), "<start_of_turn>", "<bos>"]
@@ -136,7 +136,7 @@ def gemma3(text=(), vision=(), tokens=4):
     side = config.vision_config.image_size
     return config, hf.Gemma3Processor(
         hf.Gemma3ImageProcessor(size={"height": side, "width": side}),
-        byte_tokenizer(special, extra_special_tokens=names),
+        byte_tokenizer(special, merges=merges, extra_special_tokens=names),
         chat_template=ALTERNATING,
         image_seq_length=tokens,
     )

@@ -76,10 +76,11 @@ def save_random(model, folder):
     return folder
 
 
-def byte_tokenizer(special, words=(), **more):
+def byte_tokenizer(special, words=(), merges=(), **more):
     """The first special token ends a turn. `words` are single tokens that are not special."""
     tokens = [*special, *sorted(pre_tokenizers.ByteLevel.alphabet())]
-    core = Tokenizer(models.BPE({token: n for n, token in enumerate(tokens)}, []))
+    tokens += dict.fromkeys(left + right for left, right in merges)
+    core = Tokenizer(models.BPE({token: n for n, token in enumerate(tokens)}, list(merges)))
     core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     core.decoder = decoders.ByteLevel()
     core.add_special_tokens(special)
