@@ -25,7 +25,7 @@ def test_defaults_leave_a_models_identity_as_stored_calibrations_have_it(tiny, k
 
 @pytest.mark.parametrize("kind", ["idefics3", "gemma3"])
 def test_attention_is_passed_on(tiny, kind):
-    eager = load_backend(f"hf:{tiny(kind)}", options={"attn_implementation": "eager"}).inner
+    eager = LocalBackend(tiny(kind), attn_implementation="eager")
     np.testing.assert_allclose(ask(eager), ask(LocalBackend(tiny(kind))), atol=1e-3)
     assert eager._loaded()._decoder is None
     assert eager._loaded().model.config.text_config._attn_implementation == "eager"

@@ -1,4 +1,4 @@
-"""The tuned path answers as the plain one does, with less work."""
+"""The packed path answers as the model's own forward pass does, with less work."""
 
 import threading
 import time

@@ -6,7 +6,7 @@ import torch
 import transformers
 from PIL import Image, ImageDraw, ImageFont
 
-from agents.backends.base import Decoding, ImagePart
+from agents.backends.base import Decoding, ImagePart, Turn
 from agents.backends.local import LocalBackend
 from tests.local.tiny import assert_same_replies
 
@@ -90,6 +90,17 @@ def test_bfloat16_gives_the_same_bits_cold_warm_and_on_more_threads():
         assert backend.score(context, PROMPTS, ["71"]) == warm
     finally:
         torch.set_num_threads(threads)
+
+
+def test_smolvlm2_reads_the_newest_card_of_a_conversation():
+    backend = LocalBackend("HuggingFaceTB/SmolVLM2-500M-Video-Instruct", device="cpu")
+    turns, said = [Turn.system("You read cards.")], []
+    for text in ("71", "2536"):
+        turns.append(Turn.user(card(text, 192), PROMPTS[0]))
+        (reply,) = backend.converse(turns, (), SHORT)
+        turns.append(Turn.assistant(reply))
+        said.append(reply.text.strip(" ."))
+    assert said == ["71", "2536"]
 
 
 def test_a_text_only_model_answers_on_both_paths():

@@ -171,6 +171,13 @@ def test_a_system_turn_that_the_template_drops_is_told_as_the_user(tiny, tmp_pat
     assert LocalBackend(folder)._chat_template().render(TURNS[:2]) == "Escape.\n\nGo.<end>"
 
 
+def test_a_template_that_prints_the_date_prints_the_same_one_every_day(tiny, tmp_path):
+    folder = shutil.copytree(tiny("llama"), tmp_path / "model")
+    dated = '{% if strftime_now is defined %}{{ strftime_now("%d %b %Y") }}{% endif %}'
+    (folder / "chat_template.jinja").write_text(dated)
+    assert LocalBackend(folder)._chat_template().render(TURNS[1:2]) == "01 Jan 2025"
+
+
 def test_a_turn_ends_at_the_templates_mark_though_the_config_names_another(tiny, tmp_path):
     folder = shutil.copytree(tiny("llama"), tmp_path / "model")
     transformers.GenerationConfig(eos_token_id=3).save_pretrained(folder)

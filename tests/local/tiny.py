@@ -112,7 +112,7 @@ def encoder_calls(backend):
 
 
 def decoder_calls(backend):
-    """How many tokens each later pass of the tuned path reads."""
+    """How many tokens each later pass of the packed path reads."""
     counts = []
     norm = backend._loaded().model.model.text_model.norm
     norm.register_forward_pre_hook(lambda _module, args: counts.append(len(args[0])))

@@ -1,6 +1,7 @@
 """Write a conversation as a model's own chat template wants it."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -18,6 +19,7 @@ from escape_env.answers.thinking import MARK
 
 # Some templates print today's date, which would change replies from one day to the next.
 _DATE = date(2025, 1, 1)
+_TODAY = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _TRIAL = "TRIAL0TEXT"
 _ASKED = Turn.user("?")
 
@@ -28,6 +30,8 @@ class ChatTemplate:
     def __init__(self, files: ModelFiles, arguments: Mapping[str, Any]) -> None:
         self._files = files
         self._arguments = arguments
+        # The source is changed because transformers turns a function among the arguments to text.
+        self._source = _TODAY.sub(lambda call: repr(_DATE.strftime(call[2])), files.chat_template)
         self._gap = ""
         with loading(f"the tokenizer or chat template of {files.name!r}"):
             from transformers import AutoTokenizer
@@ -126,10 +130,9 @@ class ChatTemplate:
         return self._tokenizer.apply_chat_template(
             [self._message(turn) for turn in turns],
             tools=[self._as_text(tool) for tool in tools] or None,
-            chat_template=self._files.chat_template,
+            chat_template=self._source,
             add_generation_prompt=prompt,
             tokenize=False,
-            strftime_now=_DATE.strftime,
             **self._arguments,
         )
 

@@ -100,7 +100,7 @@ def on_model(model: Any, made: dict[str, Any]) -> dict[str, Any]:
 
 
 def prepack_vision(model: Any) -> None:
-    """Encode as the tuned path does, to the bit, so that the two share stored features."""
+    """Encode as the packed path does, to the bit, so that the two share stored features."""
     # Without AVX-512, torch's own layers read an image's many tokens faster than oneDNN's.
     pays = torch.backends.cpu.get_cpu_capability() == "AVX512"
     if pays and model.config.model_type in SMOLVLM and can_prepack(model):
