@@ -33,6 +33,8 @@ class Call(Frozen):
     continuations: tuple[WholeText, ...] = ()
     logprobs: tuple[tuple[float, ...], ...] = ()
     """For a scoring call: a row for each prompt, a column for each continuation."""
+    images: int | None = optional(None)
+    """How many images each request carried, where `context` holds only what is new."""
 
 
 class Assessment(Frozen):

@@ -19,6 +19,7 @@ from agents.backends.base import (
 )
 from agents.backends.budget import Budget, Usage
 from agents.backends.loading import load_backend, register_backend
+from agents.backends.price import Price
 from agents.backends.spec import ModelSpec
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "ModelInfo",
     "ModelSpec",
     "Part",
+    "Price",
     "Reply",
     "Token",
     "Tool",

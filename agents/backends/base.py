@@ -19,7 +19,7 @@ from pydantic import AfterValidator, Field, JsonValue, field_validator
 
 from agents.backends.keys import hide_keys
 from levels.errors import UserError
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 
 
 class ModelError(RuntimeError):
@@ -83,11 +83,6 @@ class Token(Frozen):
     """The best token's probability less the second best's at this step (equation 3)."""
 
 
-def unless_empty(default: Any) -> Any:
-    """A field that dumps leave out while it is unused, so that logs stay as short as they were."""
-    return Field(default=default, exclude_if=lambda value: value == default)
-
-
 Tool = Mapping[str, Any]
 """`{"type": "function", "function": {"name": ..., "description": ..., "parameters": SCHEMA}}`."""
 
@@ -119,18 +114,18 @@ class Reply(Frozen):
     thinking: WholeText = ""
     prompt_tokens: int = 0
     completion_tokens: int = 0
-    cached_tokens: int = unless_empty(0)
+    cached_tokens: int = optional(0)
     """Those of `prompt_tokens` that the provider read from its prompt cache."""
-    cache_write_tokens: int = unless_empty(0)
+    cache_write_tokens: int = optional(0)
     """Those of `prompt_tokens` that the provider wrote to its prompt cache."""
-    reasoning_tokens: int = unless_empty(0)
+    reasoning_tokens: int = optional(0)
     """Those of `completion_tokens` that went on thinking, where they were counted."""
-    cost: float | None = unless_empty(None)
+    cost: float | None = optional(None)
     """What the provider says that it charged."""
-    prompt_cut: bool = unless_empty(False)
+    prompt_cut: bool = optional(False)
     """The server counted too few prompt tokens to have read the whole request."""
-    tool_calls: tuple[ToolCall, ...] = unless_empty(())
-    echo: str = unless_empty("")
+    tool_calls: tuple[ToolCall, ...] = optional(())
+    echo: str = optional("")
     """What the back end needs to see again in later turns, such as a signature of the thinking."""
 
     @property

@@ -62,7 +62,7 @@ def load_backend(model: ModelSpec | str, *, budget: Budget | None = None, **fiel
         scope["options"] = spec.options  # What only looks like a key may yet change replies.
         if keys := Keys.among(spec.options):
             backend = Discreet(backend, keys)
-        backend = BudgetedBackend(backend, budget)
+        backend = BudgetedBackend(backend, budget, spec)
     if store is not None:
         backend = CachedBackend(backend, store, budget, scope)
     # Outside the cache, so that a stored reply draws the same warnings as a fresh one.

@@ -16,9 +16,9 @@ from pydantic import (
     model_serializer,
 )
 
-from agents.backends.base import unless_empty
 from agents.backends.keys import HIDDEN, hide_key_shapes, hide_keys
-from levels.frozen import Frozen
+from agents.backends.price import Price
+from levels.frozen import Frozen, optional
 
 HEADER_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
 THINKING_TOKENS = 4096
@@ -52,7 +52,7 @@ class ModelSpec(Frozen):
 
     TRANSPORT: ClassVar[frozenset[str]] = frozenset(
         {"api_key_env", "api_key_header", "concurrency", "timeout", "retries"}
-        | {"cache", "cache_breakpoints"}
+        | {"cache", "cache_breakpoints", "price"}
     )
     """Fields that cannot change a reply. All the others can."""
 
@@ -72,14 +72,15 @@ class ModelSpec(Frozen):
 
     api_key_env: str | None = None
     """The name of the environment variable that holds the key."""
-    api_key_header: str | None = unless_empty(None)
+    api_key_header: str | None = optional(None)
     """The header that carries the key, if not `Authorization`."""
-    cache_breakpoints: bool = unless_empty(False)
+    cache_breakpoints: bool = optional(False)
     """Mark where a provider's prompt cache may match."""
     concurrency: int = Field(default=16, ge=1, le=1024)
     timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
     retries: int = Field(default=4, ge=0, le=20)
     cache: Path | None = None
+    price: Price | None = optional(None)
 
     def identity(self) -> dict[str, JsonValue]:
         """The fields that affect results and are not at their defaults, safe to log and hash."""

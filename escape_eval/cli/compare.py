@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from escape_eval.cli.flags import flag
+from escape_eval.cli.model_flags import PriceFlag
 from escape_eval.cli.terminal import complain, note, say
 from escape_eval.compare import Comparison, compare, render
 from escape_eval.compare.comparison import DETECT, TABLES, check_tables
@@ -15,6 +16,7 @@ from escape_eval.compare.formats import FORMATS, check_format
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_dial, plot_looks
 from escape_eval.runs import read_runs
+from escape_eval.runs.prices import Prices
 from levels.errors import UserError
 
 
@@ -45,6 +47,7 @@ def command(
     figure: Annotated[
         Path | None, flag("Plot score against looks, or --against: pdf, svg, png.", "FILE")
     ] = None,
+    price: PriceFlag = None,
 ) -> None:
     """Scores with intervals, paired tests and diagnoses, from the logs of runs."""
     out = out and output_path(out)
@@ -53,7 +56,7 @@ def command(
     check_format(form)
     check_tables(table or ())
     comparison = compare(
-        read_runs(*folders),
+        Prices(price).on_runs(read_runs(*folders)),
         by=by,
         metric=metric,
         baseline=baseline,

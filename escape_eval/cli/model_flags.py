@@ -6,9 +6,15 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from agents.backends import ModelSpec
+from agents.backends.price import EXAMPLE
 from escape_eval.cli.flags import flag, given, json_pairs
 from levels.cache_folder import cache_folder
 from levels.errors import UserError
+
+PriceFlag = Annotated[
+    list[str] | None,
+    flag(f"For a million tokens: {EXAMPLE}. Add model=NAME to price one of several.", "RATES"),
+]
 
 
 @dataclass

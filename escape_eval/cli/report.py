@@ -7,9 +7,11 @@ import typer
 
 from escape_eval.calibration import AuditReport
 from escape_eval.cli.flags import flag, given
+from escape_eval.cli.model_flags import PriceFlag
 from escape_eval.cli.terminal import one_line, say
 from escape_eval.report import write_gif, write_report
 from escape_eval.runs import read_runs
+from escape_eval.runs.prices import Prices
 from escape_eval.runs.storage import load
 from levels.errors import UserError
 
@@ -36,6 +38,7 @@ def command(
     episode: Annotated[
         int | None, flag("For --gif: its number in the report. [default: the first]", "N")
     ] = None,
+    price: PriceFlag = None,
 ) -> None:
     """Write one offline HTML file with scores, plots and a replay of every episode."""
     options = given(title=title, baseline=baseline, pictures_mb=pictures_mb)
@@ -45,7 +48,7 @@ def command(
         raise UserError("--episode chooses the episode for --gif FILE")
     if lost := [path for path in levels or () if not path.expanduser().exists()]:
         raise UserError(f"{lost[0]}: no such file or folder")
-    runs = read_runs(*folders)
+    runs = Prices(price).on_runs(read_runs(*folders))
     if gif:
         if len(runs) > 1:
             raise UserError(f"a GIF is of one run, not {len(runs)}; name one, as {runs[0].folder}")

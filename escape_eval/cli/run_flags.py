@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from agents.backends import Budget
 from escape_eval.cli.flags import flag, given, json_pairs
-from escape_eval.cli.model_flags import BackendFlags
+from escape_eval.cli.model_flags import BackendFlags, PriceFlag
 from escape_eval.runs import Grid, Resources, RunConfig
+from escape_eval.runs.prices import Prices
 from levels.errors import UserError
 from levels.files.columns import parse_columns
 from levels.nlvr import require_split
@@ -93,6 +94,7 @@ class CellFlags:
     where: LevelFlags
     env: EnvFlags
     backends: BackendFlags
+    price: PriceFlag = None
 
     def grid(self, base: dict[str, Any]) -> Grid:
         """`base` holds fields of a `Grid`. Flags override them."""
@@ -104,7 +106,8 @@ class CellFlags:
         models = [self.backends.spec(spec) for spec in grid.models]
         captioners = [self.backends.spec(spec, main=False) for spec in grid.captioners]
         self.backends.refuse_unused(models + captioners)
-        return grid.model_copy(update={"models": models, "captioners": captioners})
+        grid = grid.model_copy(update={"models": models, "captioners": captioners})
+        return Prices(self.price).on_grid(grid)
 
     def config(self, **defaults: Any) -> RunConfig:
         """The one cell named. `defaults` are fields of a `Grid`, for where no flag says."""
@@ -129,7 +132,10 @@ class WorkFlags:
     max_tokens: Annotated[
         int | None, flag("Stop, resumably, once this many tokens are used.", "N")
     ] = None
+    max_cost: Annotated[
+        float | None, flag("Stop, resumably, once this much is spent.", "AMOUNT")
+    ] = None
 
     def resources(self) -> Resources:
-        budget = Budget(self.max_calls, self.max_tokens)
+        budget = Budget(self.max_calls, self.max_tokens, self.max_cost)
         return Resources(workers=self.workers, budget=budget, ray=self.ray, gpus=self.gpus)

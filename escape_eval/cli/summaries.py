@@ -1,8 +1,9 @@
 """Runs' summaries as terminal text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from agents.backends.price import money
 from escape_eval.cli.terminal import one_line, say
 from escape_eval.nlvr import sentence_figures
 from escape_eval.nlvr.text import figures_text
@@ -16,7 +17,11 @@ def number(value: float | None, digits: int = 3) -> str:
 
 
 def show_table(title: str, rows: Mapping[str, Figures]) -> None:
-    lines = [(title, *_HEADER), *((one_line(name), *_cells(row)) for name, row in rows.items())]
+    cells = ((one_line(name), *_cells(row)) for name, row in rows.items())
+    show_aligned([(title, *_HEADER), *cells])
+
+
+def show_aligned(lines: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for name, *cells in lines:
         say("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]))
@@ -31,8 +36,27 @@ def show_summary(summary: Summary) -> None:
 
 def remarks(summary: Summary) -> list[str]:
     """The figures that only some runs have."""
-    lines = (_rooms_line(summary), stop_rule_line(summary), *_help_lines(summary))
+    lines = (
+        _rooms_line(summary),
+        stop_rule_line(summary),
+        *_help_lines(summary),
+        _cost_line(summary),
+    )
     return [line for line in lines if line]
+
+
+def _cost_line(summary: Summary) -> str | None:
+    play, calibration = summary.spending, summary.calibration_spending
+    if play is None or play.cost is None:
+        return None
+    line = f"Cost: {money(play.cost)}"
+    if summary.mean_cost is not None:
+        line += f", or {money(summary.mean_cost)} an episode"
+    if play.provider_cost not in (None, play.cost):
+        line += f" (the provider says {money(play.provider_cost or 0)} in all)"
+    if calibration and calibration.cost is not None:
+        line += f". Calibration: {money(calibration.cost)} more, for {calibration.episodes} rooms"
+    return f"{line}. Replies from the reply cache count as if paid for."
 
 
 def _help_lines(summary: Summary) -> Iterator[str]:

@@ -78,7 +78,8 @@ def _about_run(sheet: RunSheet) -> Iterator[str]:
         )
     if len(sheet.played) < summary.planned:
         yield f"{sheet.title} is unfinished: {len(sheet.played)} of {summary.planned} episodes"
-    for warning in filter(None, (summary.fallback_warning(), summary.reader_note())):
+    notes = (summary.fallback_warning(), summary.reader_note(), *summary.spending_warnings())
+    for warning in filter(None, notes):
         yield f"{sheet.title}: {warning}"
     if trained := sheet.run.record.trained_levels:
         yield f"{sheet.title}: its adapter was trained on {trained} of these levels"

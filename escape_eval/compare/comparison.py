@@ -6,6 +6,7 @@ from pathlib import Path
 
 from escape_eval.compare import behaviour, protocols, scores
 from escape_eval.compare.cautions import cautions
+from escape_eval.compare.costs import costs_table
 from escape_eval.compare.dials import dial_table
 from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
 from escape_eval.compare.sheets import RunSheet, read_sheets
@@ -14,7 +15,7 @@ from escape_eval.runs import Run
 from levels.errors import UserError
 
 TABLES = (
-    *("scores", "grid", "groups", "dial", "pairs", "power", "stop"),
+    *("scores", "grid", "groups", "dial", "pairs", "power", "stop", "costs"),
     *("outcomes", "diagnoses", "variants", "rooms", "sentences", "grades"),
 )
 DETECT = 0.05
@@ -77,6 +78,7 @@ def compare_sheets(
         pairs_table(pairs, metric, detect, tags if test_groups else ()),
         power_table([sheet for sheet in sheets if sheet.title not in paired], metric, detect),
         behaviour.stop_table(sheets),
+        costs_table(sheets),
         behaviour.outcomes_table(sheets),
         behaviour.diagnoses_table(sheets),
         behaviour.variants_table(sheets),

@@ -46,6 +46,9 @@ def scores_table(sheets: Sequence[RunSheet]) -> Table:
             **_figures(sheet.played),
             "folder": str(sheet.run.folder),
             "images": sheet.summary.mean_images,
+            "requests": sheet.summary.mean_requests,
+            "images_sent": sheet.summary.mean_images_sent,
+            "cost": sheet.summary.mean_cost,
             "planned": sheet.summary.planned,
             "note": _marks(sheet),
         }
@@ -61,12 +64,18 @@ def scores_table(sheets: Sequence[RunSheet]) -> Table:
         *_SYSTEM,
         Column("levels", "levels"),
         *_FIGURES[:-2],
-        Column("images", "images", "number"),
+        Column("images", "views", "number"),
+        Column("requests", "requests", "number", optional=True),
+        Column("images_sent", "images sent", "number", optional=True),
+        Column("cost", "cost", "money"),
         *_FIGURES[-2:],
         Column("planned", "", "count"),
         Column("note", "note"),
     ]
-    note = f"{INTERVALS} Looks, images and tokens are per episode. Errors are in no mean."
+    note = (
+        f"{INTERVALS} From looks to tokens, figures are per episode, without calibration. Views "
+        "are the different pictures seen. Errors are in no mean."
+    )
     return Table("scores", "Scores", columns, rows, note, ranks)
 
 

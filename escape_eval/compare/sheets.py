@@ -92,7 +92,8 @@ def _read(run: Run, names: Names) -> RunSheet:
             played.append(_result(episode, dials))
             yield episode
 
-    return RunSheet(run, names, summarise(run.record, noted()), played, read_grades(run.folder))
+    summary = summarise(run.record, noted(), run.folder)
+    return RunSheet(run, names, summary, played, read_grades(run.folder))
 
 
 def _result(episode: Episode, dials: dict[str, str]) -> ScoredEpisode:

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from agents.backends.price import money
 from conformal import Estimate
 
 Value = str | int | float | Estimate | None
 Row = dict[str, Value]
-Kind = Literal["text", "count", "number", "percent", "points", "p"]
+Kind = Literal["text", "count", "number", "percent", "points", "p", "money"]
 Rank = Literal["best", "second"]
 
 MISSING = "-"
@@ -33,6 +34,8 @@ class Column:
             return "" if self.kind == "text" else MISSING
         if isinstance(value, str):
             return value
+        if self.kind == "money":
+            return money(value)
         if self.kind == "p":
             return "<0.001" if value < 0.001 else f"{value:.3f}"
         if self.kind in ("count", "number"):

@@ -13,7 +13,7 @@ from escape_eval.runs.config import RunConfig
 from escape_eval.runs.pace import Pace
 from escape_eval.runs.player import unplayed
 from escape_eval.runs.ray_start import start_ray
-from escape_eval.runs.ray_worker import Answer, Ledger, Worker
+from escape_eval.runs.ray_worker import Answer, Ledger, Worker, machine_name
 from levels.errors import UserError
 from levels.schema import Level
 
@@ -177,14 +177,14 @@ class Cluster:
     def _connect(self) -> None:
         self._ray, self._connected_here = start_ray(self._address)
         budget = self._budget
-        if budget.max_calls is not None or budget.max_tokens is not None:
+        if any(limit is not None for limit in budget.limits):
             ledger = self._ray.remote(num_cpus=0)(Ledger)
-            self._ledger = ledger.remote(budget.max_calls, budget.max_tokens)
+            self._ledger = ledger.remote(*budget.limits)
             self._ray.get(self._ledger.record.remote(budget.usage))
 
     def _hire(self) -> Any:
         worker = self._ray.remote(**self._request)(Worker)
-        self._actors.append(worker.remote(str(Path.cwd()), self._ledger))
+        self._actors.append(worker.remote(str(Path.cwd()), self._ledger, machine_name()))
         return self._actors[-1]
 
     def _replace(self, actor: Any) -> Any:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.plan import has_episodes
+from escape_eval.runs.prices import with_earlier_prices
 from escape_eval.runs.record import RunRecord
 from escape_eval.runs.storage import RUN_FILE, load
 
@@ -15,6 +16,7 @@ def like_folder(config: RunConfig, folder: Path) -> RunConfig:
         return config
     earlier = load(RunRecord, folder / RUN_FILE)
     config = config.as_stored(earlier.levels)
+    config = with_earlier_prices(config, earlier.config)
     # What the user chose must be repeated, like any other setting.
     return config if "reask" in earlier.config.options else like(config, earlier.agent)
 

@@ -4,7 +4,7 @@ from agents.backends import Budget, Usage
 from escape_eval.log import Episode
 
 # What an episode is taken to need until one has finished.
-_UNKNOWN = Usage(calls=1000, prompt_tokens=1_000_000)
+_UNKNOWN = Usage(calls=1000, prompt_tokens=1_000_000, cost=10)
 # Later episodes may be dearer than the first few, so these get a margin that shrinks.
 _CAUTION = 8
 

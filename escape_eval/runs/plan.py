@@ -18,7 +18,15 @@ from escape_eval.runs.journal import read_episodes
 from escape_eval.runs.player import build_agent
 from escape_eval.runs.record import RunRecord, describe_levels, differences
 from escape_eval.runs.resources import Resources
-from escape_eval.runs.storage import GRID_FILE, LOG_FILE, PLAYING_FILE, RUN_FILE, SUMMARY_FILE, load
+from escape_eval.runs.storage import (
+    CALIBRATION_FOLDER,
+    GRID_FILE,
+    LOG_FILE,
+    PLAYING_FILE,
+    RUN_FILE,
+    SUMMARY_FILE,
+    load,
+)
 from escape_eval.runs.summary import Tally
 from levels.errors import LevelError, UserError, explain
 from levels.schema import Level
@@ -27,8 +35,6 @@ if TYPE_CHECKING:
     from escape_eval.calibration.schema import Calibration
 
 logger = logging.getLogger("escape_eval")
-
-CALIBRATION_FOLDER = "calibration"
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 import logging
 import os
+import re
+import socket
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from agents.backends import Budget, BudgetSpent, ModelError, ModelSpec, Usage
+from agents.backends import Backend, Budget, BudgetSpent, ModelError, ModelSpec, Usage
 from escape_eval.runs.config import RunConfig
 from escape_eval.runs.player import Player
 from escape_eval.runs.resources import Resources
@@ -23,6 +25,9 @@ class Answer(NamedTuple):
 class Ledger(Budget):
     """The one budget of a cluster, as an actor."""
 
+    def get_limits(self) -> tuple[int | None, int | None, float | None]:
+        return self.limits
+
     def try_reserve(self, calls: int) -> BudgetSpent | None:
         try:
             self.reserve(calls)
@@ -37,7 +42,7 @@ class _SharedBudget(Budget):
     def __init__(self, ledger: Any) -> None:
         import ray
 
-        super().__init__()
+        super().__init__(*ray.get(ledger.get_limits.remote()))
         self._ledger, self._get = ledger, ray.get
 
     def reserve(self, calls: int) -> None:
@@ -59,10 +64,22 @@ class _Collector(logging.Handler):
         self.messages.append(record.getMessage())
 
 
+def machine_name() -> str:
+    return re.sub(r"[^\w.-]", "_", socket.gethostname())
+
+
+def on_this_machine(spec: ModelSpec, driver: str) -> ModelSpec:
+    """A cache of its own for each machine: SQLite's locks fail on a file system that they share."""
+    if spec.cache is None or machine_name() == driver:
+        return spec
+    return spec.model_copy(update={"cache": spec.cache / "nodes" / machine_name()})
+
+
 class Worker:
     """Keeps its models loaded from one run to the next."""
 
-    def __init__(self, folder: str, ledger: Any) -> None:
+    def __init__(self, folder: str, ledger: Any, driver: str) -> None:
+        self._driver = driver
         # Relative paths and `module:Class` names mean what they mean to the user.
         with suppress(OSError):
             os.chdir(folder)
@@ -71,16 +88,19 @@ class Worker:
         logging.getLogger("agents").addHandler(self._collector)
 
     def describe(self, spec: ModelSpec) -> Answer:
-        return self._answer(lambda: self._resources.backend(spec).info)
+        return self._answer(lambda: self._backend(spec).info)
 
     def prepare(self, config: RunConfig, rule: Any) -> Answer:
         def build() -> None:
-            self._player = Player(config, config.open_levels(), self._resources.backend, rule)
+            self._player = Player(config, config.open_levels(), self._backend, rule)
 
         return self._answer(build)
 
     def play(self, index: int) -> Answer:
         return self._answer(lambda: self._player.play(index))
+
+    def _backend(self, spec: ModelSpec) -> Backend:
+        return self._resources.backend(on_this_machine(spec, self._driver))
 
     def _answer(self, work: Callable[[], Any]) -> Answer:
         before = self._resources.budget.usage

@@ -41,7 +41,7 @@ class Run:
 
     def summary(self) -> Summary:
         """Computed from the log, so it is right for an unfinished run too."""
-        return summarise(self.record, self.episodes())
+        return summarise(self.record, self.episodes(), self.folder)
 
 
 def read_run(path: str | os.PathLike[str]) -> Run:

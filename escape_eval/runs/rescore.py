@@ -73,7 +73,7 @@ def _compare(run: Run, again: Again) -> Rescored:
         changed += new is not None and new != old.with_labels(new.labels)
         return new or old
 
-    after = summarise(run.record, map(counted, run.episodes()))
+    after = summarise(run.record, map(counted, run.episodes()), run.folder)
     return Rescored(run.summary(), after, changed, stale)
 
 

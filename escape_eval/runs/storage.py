@@ -15,6 +15,7 @@ from levels.files.text import hidden_cause, mended_json
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
+CALIBRATION_FOLDER = "calibration"
 RUN_FILE, LOG_FILE, SUMMARY_FILE, GRID_FILE = (
     "run.json",
     "episodes.jsonl",

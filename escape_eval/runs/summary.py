@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Literal
 
 from agents.trace import REASK
@@ -11,7 +12,10 @@ from escape_env.metrics import Consistency, VariantResult, variant_consistency
 from escape_eval.log import Episode
 from escape_eval.room_metrics import RoomFigures, RoomResult, room_figures, room_result
 from escape_eval.runs.record import Guarantee, RunRecord
+from escape_eval.runs.spending import Bill, Spending, calibration_spending, spending_warnings
 from levels.frozen import Frozen, optional
+
+_SPENDING = ("mean_requests", "mean_images_sent", "mean_cost", "spending", "calibration_spending")
 
 
 class Figures(Frozen):
@@ -39,6 +43,11 @@ class Figures(Frozen):
     prompt_tokens: int
     completion_tokens: int
     """Of all logged replies, whether or not the cache supplied them."""
+    mean_requests: float | None = None
+    mean_images_sent: float | None = None
+    """An image counts each time that a request carries it."""
+    mean_cost: float | None = optional(None)
+    """At the models' prices, or else as their providers say. Calibration is not in it."""
     reasks: int = optional(0)
     """Replies that were unparsed, so that the model was asked for its final answer alone."""
     unreadable_actions: int = optional(0)
@@ -53,6 +62,14 @@ class Figures(Frozen):
     """By kind, the choices that were made for the model because its reply gave none."""
     fallback_rate: float = optional(0.0)
     """The share of steps with such a choice."""
+
+    def __eq__(self, other: object) -> bool:
+        """A summary that was stored before spending was counted equals one that counts it."""
+        if not isinstance(other, Figures) or type(other) is not type(self):
+            return NotImplemented
+        both_count = "mean_requests" in self.model_fields_set & other.model_fields_set
+        skipped = () if both_count else _SPENDING
+        return all(value == getattr(other, name) for name, value in self if name not in skipped)
 
     def reader_note(self) -> str | None:
         if not self.readers:
@@ -84,12 +101,18 @@ class Summary(Figures):
     """None unless some room was played in several variants."""
     rooms: RoomFigures | None = None
     """None unless whole rooms were played."""
+    spending: Spending | None = optional(None)
+    calibration_spending: Spending | None = optional(None)
+
+    def spending_warnings(self) -> list[str]:
+        return list(spending_warnings(self.spending, self.calibration_spending))
 
 
 class Tally:
     """Running totals."""
 
-    def __init__(self) -> None:
+    def __init__(self, record: RunRecord | None = None) -> None:
+        self._bill = Bill(record)
         self._counts: Counter[str] = Counter()
         self._outcomes: Counter[str] = Counter()
         self._diagnoses: Counter[str] = Counter()
@@ -106,6 +129,7 @@ class Tally:
         if episode.error is not None:
             self._counts["errors"] += 1
             return
+        self._bill.add(episode)
         reasons = {reason for reason, _ in _answers(episode)}
         self._score += episode.score
         self._outcomes[str(episode.outcome)] += 1
@@ -134,7 +158,7 @@ class Tally:
         )
 
     def figures(self) -> Figures:
-        counts = self._counts
+        counts, spent = self._counts, self._bill.total()
 
         def mean(total: float, among: str = "episodes") -> float | None:
             return total / counts[among] if counts[among] else None
@@ -146,6 +170,9 @@ class Tally:
             strict=mean(counts["strict"]),
             mean_looks=mean(counts["looks"]),
             mean_images=mean(counts["images"]),
+            mean_requests=mean(spent.requests),
+            mean_images_sent=mean(spent.images_sent),
+            mean_cost=None if spent.cost is None else mean(spent.cost),
             unparsed_rate=mean(self._outcomes["unparsed"]),
             outcomes=dict(sorted(self._outcomes.items())),
             diagnoses=dict(sorted(self._diagnoses.items())),
@@ -160,14 +187,18 @@ class Tally:
         )
 
 
-def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
-    total = Tally()
-    tasks: defaultdict[str, Tally] = defaultdict(Tally)
+def summarise(
+    record: RunRecord, episodes: Iterable[Episode], folder: Path | None = None
+) -> Summary:
+    """With the run's `folder`, it also says what its calibration took."""
+    total, bill = Tally(record), Bill(record)
+    tasks: defaultdict[str, Tally] = defaultdict(lambda: Tally(record))
     variants = []
     # Many episodes have the same result, so counting them keeps memory flat.
     rooms: Counter[RoomResult] = Counter()
     for episode in episodes:
         total.add(episode)
+        bill.add(episode)
         tasks[episode.task].add(episode)
         if result := room_result(episode):
             rooms[result] += 1
@@ -183,6 +214,8 @@ def summarise(record: RunRecord, episodes: Iterable[Episode]) -> Summary:
         tasks={task: tasks[task].figures() for task in sorted(tasks)},
         consistency=variant_consistency(variants),
         rooms=room_figures(rooms.elements()),
+        spending=bill.total() if record.model else None,
+        calibration_spending=folder and calibration_spending(record, folder),
     )
 
 

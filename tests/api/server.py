@@ -70,6 +70,8 @@ class ScriptedServer:
     """The (name, arguments) of the tool calls in the reply to a request with tools."""
     thinks: int = 0
     """Hidden reasoning tokens, which count against the limit."""
+    usage: dict = field(default_factory=dict)
+    """Counts to send in place of the usual ones."""
     model: str = "fake-2026-01-01"
     logprob: float = -0.1
     record: bool = True
@@ -144,7 +146,7 @@ class ScriptedServer:
             "completion_tokens": written,
             "completion_tokens_details": {"reasoning_tokens": thought},
         }
-        usage = None if "usage" in self.ignores else usage
+        usage = None if "usage" in self.ignores else usage | self.usage
         return Fault(200, {"model": self.model, "choices": choices, "usage": usage})
 
     def _step(self, word, alternatives):

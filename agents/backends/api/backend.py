@@ -30,7 +30,7 @@ from agents.backends.turns import describe_turns, named_calls, system_as_user
 from agents.backends.wrapper import Teller
 from levels.errors import UserError
 
-_LARGEST_N = 8  # The lowest cap among servers that take `n`.
+LARGEST_N = 8  # The lowest cap among servers that take `n`.
 _SET_BY_US = {"model", "messages", "stream", "n", "temperature", "seed", "logprobs"}
 _SET_BY_US |= {"top_logprobs", "max_tokens", "max_completion_tokens"}
 _NOT_FIELDS = {"detail", "sees_images", "takes_tools", "normal_finish", "extra_headers"}
@@ -150,7 +150,7 @@ class OpenAIBackend(Backend):
     ) -> list[tuple[Fields, int]]:
         """The fields of each request that the samples take, and how many it asks for."""
         sampled = decoding.temperature > 0
-        step = _LARGEST_N if found.n and sampled else 1
+        step = LARGEST_N if found.n and sampled else 1
         draws = []
         for first in range(0, decoding.samples, step):
             # A model that refuses a temperature samples even so, and needs a steady seed.

@@ -14,7 +14,7 @@ from agents.backends.api.endpoint import Endpoint
 from agents.backends.api.faults import Fault, Outage
 from agents.backends.api.replies import BrokenOff, Completion, Reader
 from agents.backends.base import FatalModelError, ModelError, Reply
-from agents.backends.budget import Budget, Usage
+from agents.backends.budget import Budget, Charger, Usage
 from agents.backends.spec import ModelSpec
 
 FIRST_WAIT = 0.5
@@ -33,6 +33,7 @@ class Connection:
         self._endpoint = endpoint
         self._spec = spec
         self._budget = budget
+        self._charger = Charger(budget, spec)
         normal_finish = str(spec.options.get("normal_finish", ""))
         self._reader = Reader(endpoint.keys.hide_in_reply, normal_finish)
         self._has_answered = False
@@ -122,12 +123,12 @@ class Connection:
                 return
             try:
                 completion = self._send(b"".join(body))
+                self._charger.charge(completion.replies)
             except Exception as error:
                 if isinstance(error, FatalModelError):
                     self._halt(str(error))
                 future.set_exception(error)
             else:
-                self._budget.record(Usage.of(completion.replies))
                 future.set_result(completion)
 
     def _send(self, body: bytes) -> Completion:

@@ -138,9 +138,7 @@ class Probe:
             seed=seeded is not None,
         )
         self._sampling()
-        self._images(
-            plain, self._confirm(with_picture, pictured, lambda d: self._same_size(plain, d))
-        )
+        self._images(plain, with_picture, pictured)
         return self._found
 
     def talk(self, found: Capabilities) -> Talk:
@@ -222,12 +220,16 @@ class Probe:
             answers += self._ask(*(self._body(_OPEN, (), _LIMIT, seed) for seed in (1, 2)))
         self._note(samples_vary=len(_texts(answers)) > 1)
 
-    def _images(self, plain: Completion, pictured: Completion | None) -> None:
-        if pictured is None:
+    def _images(self, plain: Completion, body: Body, pictured: Completion | None) -> None:
+        follows_text = len(self._prompt_sizes) > 1
+
+        def dropped(done: Completion) -> bool:
+            return follows_text and self._same_size(plain, done)
+
+        if (pictured := self._confirm(body, pictured, dropped)) is None:
             self._note(images="refused")
             return
-        follows_text = len(self._prompt_sizes) > 1
-        if follows_text and self._same_size(plain, pictured):
+        if dropped(pictured):
             self._note(images="dropped")
         added = pictured.replies[0].prompt_tokens - plain.replies[0].prompt_tokens
         self.counting = Counting(follows_text=follows_text, picture_tokens=max(added, 0))
