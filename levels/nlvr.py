@@ -124,8 +124,10 @@ class NlvrLevels(FileLevels):
 def _read_records(file: Path) -> list[_Record]:
     records: dict[str, _Record] = {}
     for number, line in enumerate(read_text(file, MAX_BYTES).split("\n"), 1):
-        if line.strip(" \t\x1a\xa0\ufeff") and not line.startswith("```"):
+        if line.strip(" \t\x1a\xa0\ufeff") and not line.startswith(("```", "//")):
             with blame(f"line {number}"):
+                if line.lstrip().startswith("["):
+                    raise ValueError("this is one JSON list; expected one record a line")
                 record = _record(parse_json(line))
                 if records.setdefault(record.identifier, record) != record:
                     raise ValueError(f"identifier: {record.identifier} is given twice")

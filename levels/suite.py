@@ -98,7 +98,7 @@ def register_suite(suite: Suite[Any]) -> None:
     _SUITES.register(versioned(suite.name, suite.version), suite)
 
 
-def versioned(name: str, version: int) -> str:
+def versioned(name: str, version: object) -> str:
     """What tells versions apart in the registry and in tables: `cpvqa`, `cpvqa@2`."""
     return name if version == 1 else f"{name}@{version}"
 
@@ -129,8 +129,8 @@ def find_suite(name: str) -> Suite[Any]:
 def at_version(written: str, name: object, version: object) -> str:
     """Hold `cpvqa,clues=2` to the version of a stored result, if a newer one has come since."""
     bare, comma, dials = written.partition(",")
-    is_older = bare.strip() == name and version in suite_versions(bare.strip())[:-1]
-    return f"{name}@{version}{comma}{dials}" if is_older else written
+    older = suite_versions(bare.strip())[:-1] if bare.strip() == name else []
+    return next((f"{name}@{each}{comma}{dials}" for each in older if each == version), written)
 
 
 class SuiteLevels(Sequence[Level]):

@@ -6,6 +6,7 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from levels.errors import UserError
 from levels.files.text import read_toml
@@ -45,7 +46,7 @@ def _built_in() -> Texts:
     return texts
 
 
-def _texts(table: dict[str, object], file: str) -> Texts:
+def _texts(table: dict[str, Any], file: str) -> Texts:
     texts = {}
     for name, value in table.items():
         variants = value if isinstance(value, list) else [value]

@@ -59,7 +59,7 @@ def mix_warnings(sheets: Sequence[RunSheet], against: str | None) -> Iterator[st
 
 def _series(sheets: Sequence[RunSheet], dial: str) -> dict[tuple[str, str], list[ScoredEpisode]]:
     """The finished episodes of the runs that differ in nothing but the dial."""
-    series = defaultdict(list)
+    series: dict[tuple[str, str], list[ScoredEpisode]] = defaultdict(list)
     for sheet in sheets:
         if having := [episode for episode in sheet.finished if dial in episode.tags]:
             series[sheet.names.run, levels_name(sheet.run, dial)] += having

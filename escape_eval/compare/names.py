@@ -74,7 +74,7 @@ def levels_name(run: Run, without: str = "") -> str:
     if source.suite is None:
         return PurePath(source.path or "").name or "levels"
     levels, dials = run.record.levels, sorted(run.record.set_dials.items())
-    suite = versioned(str(levels["suite"]), int(str(levels.get("version", 1))))
+    suite = versioned(str(levels["suite"]), levels.get("version", 1))
     name = ",".join([suite, *(f"{dial}={value}" for dial, value in dials if dial != without)])
     return name if source.split == "test" else f"{name} ({source.split})"
 

@@ -93,8 +93,8 @@ class RunRecord(Frozen):
         name, version = str(self.levels.get("suite")), self.levels.get("version")
         defaults = {}
         # A stored name is never imported: only a registered suite can tell its defaults.
-        if version in suite_versions(name):
-            fields = find_suite(f"{name}@{version}").dials.model_fields.items()
+        if known := [each for each in suite_versions(name) if each == version]:
+            fields = find_suite(f"{name}@{known[0]}").dials.model_fields.items()
             defaults = {
                 dial: to_jsonable_python(field.get_default(call_default_factory=True))
                 for dial, field in fields

@@ -71,7 +71,8 @@ def decode(data: bytes, path: Path, remedy: str = "save it as UTF-8") -> tuple[s
     """
     from bs4 import UnicodeDammit
 
-    found = UnicodeDammit(data or "", user_encodings=[json.detect_encoding(data), "cp1252"])
+    # It would complain of an empty file.
+    found = UnicodeDammit(data or b"\n", user_encodings=[json.detect_encoding(data), "cp1252"])
     text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
     if text and (found.contains_replacement_characters or not re.match("utf|cp1252", encoding)):
         raise LevelError(f"{path}: not readable as UTF-8, UTF-16 or Windows-1252; {remedy}")

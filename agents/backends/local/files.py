@@ -136,7 +136,7 @@ def _read_json(path: Path) -> dict[str, Any]:
         raise ValueError(f"it has no {path.name}")
     try:
         value = json.loads(path.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"{path.name} is not JSON ({error})") from error
     if not isinstance(value, dict):
         raise ValueError(f"{path.name} is not a JSON object")
