@@ -18,6 +18,7 @@ _AGENTS: Registry[type[Agent]] = Registry(
         "retrieval": "agents.methods:RetrievalAgent",
         "retrieval-captions": "agents.methods:RetrievalCaptionsAgent",
         "memory": "agents.memory_agent:MemoryAgent",
+        "chat": "agents.chat.agent:ChatAgent",
         "blind": "agents.methods:BlindAgent",
         "random": "agents.baselines:RandomAgent",
         "oracle": "agents.baselines:OracleAgent",

@@ -79,6 +79,10 @@ def verbs_for(task: str, pointing: bool, hints: bool) -> list[str]:
     return verbs + ["hint"] * hints + ["abstain"]
 
 
+def is_zoomed(info: dict[str, Any]) -> bool:
+    return bool(info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH)
+
+
 def offers_hints(text: str) -> bool:
     """From an observation's text, since `info` does not say."""
     return f" | {USAGE['hint']} | {USAGE['abstain']}\n" in text
@@ -116,7 +120,7 @@ def tell_coordinates(info: dict[str, Any]) -> str:
 def tell_position(info: dict[str, Any]) -> list[str]:
     """Where the player is, and in a whole room what it has found and holds."""
     lines = [f"In front of you: {info['view']}"]
-    if info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH:
+    if is_zoomed(info):
         lines[0] += (
             f", zoomed to its part {spelled(info['window'])}. "
             f"Further zooms: {info['zooms_left']}. To zoom out: inspect {info['view']}."

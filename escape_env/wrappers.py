@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from escape_env.env import EscapeRoomEnv, Info, Observation
-from escape_env.pointing import MAX_DEPTH, spelled
+from escape_env.observe import is_zoomed
+from escape_env.pointing import spelled
 from levels.errors import LevelError
 from levels.question import DIGITS, KEYED_TASKS, LETTERS
 
@@ -130,9 +131,8 @@ class DiscreteActions(
         can_press = self._presses < MAX_PRESSES
         match verb:
             case "inspect":
-                zoomed = info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH
                 return argument < len(info["scenes"]) and (
-                    zoomed or info["scenes"][argument] != info["view"]
+                    is_zoomed(info) or info["scenes"][argument] != info["view"]
                 )
             case "zoom":
                 return bool(info.get("zooms_left"))

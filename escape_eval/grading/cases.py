@@ -73,6 +73,11 @@ def cases_of(episode: Episode) -> Iterator[Case]:
 def _thinking(episode: Episode, last: Step, submitted: str) -> str:
     """A back end keeps a model's thinking apart from the text that the agent submits."""
     found = ""
+    if any(call.images is not None for call in episode.calls):
+        # In a conversation the reasons are spread over all that the model said before.
+        steps = episode.steps[: episode.steps.index(last) + 1]
+        said = (reply for step in steps for call in step.trace.calls for reply in call.replies)
+        return "\n".join(text for reply in said for text in (reply.thinking, reply.text) if text)
     for step in episode.steps:
         replies = [r for call in step.trace.calls if call.purpose == "answer" for r in call.replies]
         same = (r.thinking for r in replies if r.text.strip().startswith(submitted.strip()))

@@ -9,7 +9,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from escape_env.actions import LOOKING, USAGE
+from escape_env.actions import USAGE
 from escape_env.observe import verbs_for
 from escape_env.tools import schemas_of, tell_result, tell_start, tool_action
 from escape_eval.play.folder import Folder
@@ -67,8 +67,7 @@ class RoomTools:
         if not (sight := self._game.sight()):
             return _result(_ending(state))
         info, picture = sight
-        looked = action.partition(" ")[0] in LOOKING and not info["invalid"]
-        shown = picture if looked or picture != earlier else None
+        shown = picture if info["looks"] > before["looks"] or picture != earlier else None
         return _result(tell_result(info, before), shown, is_error=info["invalid"])
 
 

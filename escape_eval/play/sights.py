@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 
 from escape_env.env import Info, Observation
-from escape_env.pointing import MAX_DEPTH
+from escape_env.observe import is_zoomed
 from levels.boxes import Box, within
 from levels.picture import filled_by, render
 from levels.schema import Level
@@ -32,7 +32,7 @@ class Sights:
         image = Image.fromarray(obs["image"])
         self.latest = self._keep(image)
         shown = {"picture": self.latest, "spots": _spots(info)}
-        zoomed = info.get("zooms_left", MAX_DEPTH) < MAX_DEPTH
+        zoomed = is_zoomed(info)
         self.zoomed = shown if zoomed else None
         whole = self._views[info["view"]] if zoomed else shown
         self._views[info["view"]] = whole | {"items": info["items"]}

@@ -9,6 +9,8 @@ from escape_eval.report.words import clipped
 
 Json = dict[str, Any]
 
+_ROLES = {"<system>": "system", "<user>": "room", "<tool>": "tool result"}
+
 
 def confidence_of(assessment: Assessment) -> tuple[str, float]:
     """The best measure that the model gave, from 0 to 1."""
@@ -31,7 +33,30 @@ def calls_of(trace: Trace) -> list[Json]:
             "replies": _replies(call, trace.assessment if call is pooled else None) + _scores(call),
         }
         for call in trace.calls
+        if call.images is None
     ]
+
+
+def turns_of(trace: Trace) -> list[Json]:
+    """What this step added to the conversation, if the agent has one."""
+    turns: list[Json] = []
+    for call in (call for call in trace.calls if call.images is not None):
+        for part in call.context:
+            if part in _ROLES or not turns:
+                turns.append({"role": _ROLES.get(part, "room"), "text": ""})
+            if part not in _ROLES:
+                turns[-1]["text"] = clipped(f"{turns[-1]['text']}\n{part}".strip())
+        turns += [
+            {
+                "role": "model",
+                "text": clipped(reply.text.strip()),
+                "thinking": clipped(reply.thinking),
+                "calls": [clipped(f"{one.name}({one.arguments})") for one in reply.tool_calls],
+                "finish": reply.finish,
+            }
+            for reply in call.replies
+        ]
+    return turns
 
 
 def _replies(call: Call, assessment: Assessment | None) -> list[Json]:

@@ -7,7 +7,7 @@ from escape_eval.compare.sheets import figures_of
 from escape_eval.grading import Grades
 from escape_eval.log import Episode, Step
 from escape_eval.report.album import Album
-from escape_eval.report.calls import Json, calls_of, confidence_of
+from escape_eval.report.calls import Json, calls_of, confidence_of, turns_of
 from escape_eval.report.clues import Clue, clues_of
 from escape_eval.report.scenes import LevelFinder, aim_of, states_of
 from escape_eval.report.words import (
@@ -122,6 +122,7 @@ def _step(step: Step) -> Json:
         "alpha": verdict and verdict.alpha,
         "notes": [clipped(note) for note in trace.notes],
         "calls": calls_of(trace),
+        "turns": turns_of(trace),
     }
     if read := step.extraction:
         shown["notes"].append(f"unparsed, so {read.reader} read it: {clipped(read.text) or 'none'}")

@@ -13,7 +13,7 @@ from tests.fakes import ScriptedModel, make_level
 from tests.nlvr.corpus import config_for, play, write_split
 from tests.runs.helpers import write_levels
 
-MODEL_AGENTS = [name for name in agent_names() if agent_class(name).needs_model]
+MODEL_AGENTS = [name for name in agent_names() if "shots" in agent_class(name).Options.model_fields]
 
 
 def examples_of(episode):

@@ -81,6 +81,26 @@ function callSection(call, step) {
   return section(`${spaced(call.purpose)}${count > 1 ? `: ${count} replies` : ""}`, rows, context);
 }
 
+function turnRow(turn) {
+  const finish = { length: "cut off", refusal: "refused" }[turn.finish];
+  return el("div", { class: "turn", "data-role": turn.role },
+    el("small", {}, turn.role, " ", finish && chip("caution", finish)),
+    turn.thinking && el("details", {}, el("summary", {}, "Thinking"), el("pre", {}, turn.thinking)),
+    (turn.text || !turn.calls?.length) && el("pre", {}, turn.text || "(empty)"),
+    turn.calls?.map((call) => el("pre", { class: "tool-call" }, call)));
+}
+
+// The exchange that led to this step's action, under those before it.
+function conversation(replay, at) {
+  const exchanges = replay.steps.slice(0, at + 1).map((step) => step.turns).filter((turns) => turns.length);
+  if (!exchanges.length) return null;
+  const earlier = exchanges.slice(0, -1).flat();
+  return section("Conversation", el("div", { class: "turns" },
+    earlier.length > 0 && el("details", {}, el("summary", {}, `${earlier.length} earlier turns`),
+      el("div", { class: "turns" }, earlier.map(turnRow))),
+    exchanges.at(-1).map(turnRow)));
+}
+
 function ruleSection(replay, at) {
   const step = replay.steps[at];
   const decision = step.decision && el("p", { class: "call-out decision", "data-kind": step.reason ?? "waiting" }, step.decision);
@@ -92,7 +112,8 @@ function stepStage(replay, at) {
   const step = replay.steps[at];
   const [candidate, measure, confidence] = step.candidate ?? [];
   const result = step.invalid ? "caution" : { true: "correct", false: "wrong" }[step.right] ?? "action";
-  const asked = step.calls.length > 0;
+  const talk = conversation(replay, at);
+  const asked = step.calls.length > 0 || Boolean(talk);
   const deeds = [
     section("Action", el("div", { class: "call-out action", "data-kind": result },
       el("pre", {}, step.action), el("small", {}, step.message))),
@@ -109,6 +130,7 @@ function stepStage(replay, at) {
         el("span", { class: "candidate" }, candidate ?? "none could be read"), " ",
         measure && el("small", {}, `${measure} ${confidence.toFixed(3)}`)),
       step.notes.map((note) => el("p", { class: "call-out", "data-kind": "caution" }, note)),
+      talk,
       step.calls.map((call) => callSection(call, step))),
   ];
 }
