@@ -1,6 +1,7 @@
 """A game as the tools of a Model Context Protocol server."""
 
 import base64
+import signal
 from contextlib import suppress
 from typing import Any
 
@@ -96,7 +97,13 @@ def serve(folder: Folder) -> None:
         async with stdio_server() as streams:
             await server.run(*streams, server.create_initialization_options())
 
-    anyio.run(run)
+    # An exception would wait for the SDK's thread, which waits for input. All is saved already.
+    usual = {stop: signal.signal(stop, signal.SIG_DFL) for stop in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        anyio.run(run)
+    finally:
+        for stop, handler in usual.items():
+            signal.signal(stop, handler)
 
 
 def _action_tools(folder: Folder) -> list[types.Tool]:
