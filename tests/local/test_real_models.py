@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from agents.backends.base import Decoding, ImagePart, Turn
 from agents.backends.local import LocalBackend
+from tests.local.stock import assert_as_stock, stock
 from tests.local.tiny import assert_same_replies
 
 pytestmark = pytest.mark.real_model
@@ -92,15 +93,17 @@ def test_bfloat16_gives_the_same_bits_cold_warm_and_on_more_threads():
         torch.set_num_threads(threads)
 
 
-def test_smolvlm2_reads_the_newest_card_of_a_conversation():
+def test_smolvlm2_holds_a_conversation_as_stock_transformers_does():
     backend = LocalBackend("HuggingFaceTB/SmolVLM2-500M-Video-Instruct", device="cpu")
-    turns, said = [Turn.system("You read cards.")], []
-    for text in ("71", "2536"):
-        turns.append(Turn.user(card(text, 192), PROMPTS[0]))
-        (reply,) = backend.converse(turns, (), SHORT)
-        turns.append(Turn.assistant(reply))
-        said.append(reply.text.strip(" ."))
-    assert said == ["71", "2536"]
+    turns = [Turn.system("You read cards."), Turn.user(card("71", 192), PROMPTS[0])]
+    backend.converse(turns, (), Decoding(max_tokens=1))
+    turns += [Turn.assistant("71"), Turn.user(card("2536", 192), PROMPTS[0])]
+    (reply,) = backend.converse(turns, (), SHORT)
+    backend.close()
+    sizes = {"do_resize": False, "max_image_size": {"longest_edge": 192}}
+    stock(backend._files.folder)[1].image_seq_len = 9
+    assert_as_stock(reply, backend._files.folder, turns, do_image_splitting=False, **sizes)
+    stock.cache_clear()
 
 
 def test_a_text_only_model_answers_on_both_paths():
