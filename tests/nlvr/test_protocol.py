@@ -36,7 +36,7 @@ def episodes(tmp_path_factory):
     def script(images, text):
         group = text.split("Sentence ")[1][0]
         asked[group] += 1
-        if (group, asked[group]) == ("4", 12):
+        if group == "4" and asked[group] >= 12:  # Also when it is asked again.
             return "hmm"
         return "True." if group == "3" or asked[group] <= 6 else "No, it is false."
 

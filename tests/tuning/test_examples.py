@@ -61,7 +61,7 @@ def test_all_prompts_are_those_of_the_conformal_agent():
     levels = load_suite("starter", "train", 1)
     settings = TuneSettings(image_size=32, all_prompts=True, epochs=30, batch_size=30)
     env = EscapeRoomEnv(levels=levels, image_size=32)
-    *_, asked = play_episode(env, make_agent("conformal", Taught([])), 0).calls
+    *_, asked = play_episode(env, make_agent("conformal", Taught([]), reask=False), 0).calls
     assert {e.prompt for e in Course(levels, [], settings).batch(0)} == set(asked.prompts)
 
 
