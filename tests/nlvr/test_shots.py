@@ -119,7 +119,7 @@ def test_other_examples_void_a_calibration(tmp_path):
 
 def test_no_shots_leave_no_trace_in_an_agents_identity():
     identity = make_agent("conformal", ScriptedModel(str)).identity()
-    assert set(identity) == {"prompts", "order"}
+    assert set(identity) == {"order", "prompts", "reask", "reask_prompt"}
     assert not any(name.startswith("example") for name in identity["prompts"])
 
 
