@@ -9,7 +9,7 @@ import numpy as np
 from conformal import AuditRow, Contender, Outcomes, audit, audit_baseline, audit_fresh
 from escape_eval.calibration.fit import check_fit, drift_between, setup_changes
 from escape_eval.calibration.replays import Replay, from_room
-from escape_eval.calibration.rules import RULES, RuleSpec, rule_for, tiebreak
+from escape_eval.calibration.rules import RULES, RuleSpec, rule_for
 from escape_eval.calibration.schema import Calibration, Ending, Room, Setup
 from escape_eval.calibration.scores import fit_combination, require_train
 from levels.errors import UserError
@@ -60,8 +60,8 @@ def audit_recording(
     notes = [] if fresh is None else _check_fresh(recording, fresh, allow_shift)
     played = Replay(recording, score, fresh.rooms if fresh else ())
     suitable = (name for name in RULES.names() if RuleSpec(kind=name).unfitted().suits(played))
-    kinds = list(dict.fromkeys(rules or suitable))
-    contenders = [_contender(played, kind, delta, None if fresh else seed) for kind in kinds]
+    specs = [RuleSpec.named(kind, delta=delta) for kind in dict.fromkeys(rules or suitable)]
+    contenders = [_contender(played, spec, spec.kind, None if fresh else seed) for spec in specs]
     if not rules and (singleton := played.singleton()):
         contenders.append(singleton)
     rooms = len(played.rooms)
@@ -74,7 +74,7 @@ def audit_recording(
     rows += [audit_baseline(n, from_room(ended, first)) for n, ended in played.baselines().items()]
     if paper:
         rows.append(_paper_row(paper, fresh or recording, notes))
-    notes += _too_few(kinds, alphas, delta, size, played.variants or 1) + _errors(played.rooms)
+    notes += _too_few(specs, alphas, size, played.variants or 1) + _errors(played.rooms)
     if played.chained:
         notes.append("a whole room counts as right only if every lock's first answer is")
     return AuditReport(
@@ -103,10 +103,7 @@ def compare_scores(
     size = _split_size(len(train.rooms), calibration_size, resplits)
     baselines = list(Replay(train).baselines().items())
     train = train.model_copy(update={"combination": fit_combination(train)})
-    contenders = [
-        replace(_contender(Replay(train, score), "episode", 0.1, seed), name=score)
-        for score in train.scores
-    ]
+    contenders = [_contender(Replay(train, score), RuleSpec(), score) for score in train.scores]
     rows = audit(contenders, alphas, resplits, size, seed)
     rows += [audit_baseline(name, ended) for name, ended in baselines if "confidence" not in name]
     notes = ["the combination was fitted on these rooms, so its figures here are a little hopeful"]
@@ -120,18 +117,15 @@ def compare_scores(
         resplits=resplits,
         seed=seed,
         rows=tuple(rows),
-        notes=(*notes, *_too_few(["episode"], alphas, 0.1, size, 1), *_errors(train.rooms)),
+        notes=(*notes, *_too_few([RuleSpec()], alphas, size, 1), *_errors(train.rooms)),
     )
     return report, train
 
 
-def _contender(played: Replay, kind: str, delta: float, seed: int | None) -> Contender:
-    """With a seed, ties are broken anew for each resplit. Without, as they were in play."""
-    rule = rule_for(played, RuleSpec.named(kind, delta=delta))
-    if seed is None:
-        return replace(rule.contender(played, [tiebreak(r.seed) for r in played.rooms]), name=kind)
-    # A stream apart from the one that deals the resplits.
-    return replace(rule.contender(played, np.random.default_rng(seed).spawn(1)[0]), name=kind)
+def _contender(played: Replay, spec: RuleSpec, name: str, seed: int | None = None) -> Contender:
+    """With a seed, each resplit breaks ties anew, by a stream apart from the one that deals it."""
+    ties = played.tiebreaks if seed is None else np.random.default_rng(seed).spawn(1)[0]
+    return replace(rule_for(played, spec).contender(played, ties), name=name)
 
 
 def _split_size(rooms: int, wanted: int | None, resplits: int) -> int:
@@ -170,16 +164,12 @@ def _paper_row(paper: Calibration, ours: Calibration, notes: list[str]) -> Audit
     return audit_baseline(PAPER_ROW, Outcomes(*columns))
 
 
-def _too_few(
-    kinds: Sequence[str], alphas: Sequence[float], delta: float, size: int, variants: int
-) -> list[str]:
+def _too_few(specs: list[RuleSpec], alphas: Sequence[float], size: int, variants: int) -> list[str]:
     notes = []
-    for kind in kinds:
-        needs = {
-            a: RuleSpec(kind=kind, alpha=a, delta=delta).rooms_needed(variants) for a in alphas
-        }
+    for spec in specs:
+        needs = {a: spec.model_copy(update={"alpha": a}).rooms_needed(variants) for a in alphas}
         if short := [f"{n} at alpha {alpha:g}" for alpha, n in needs.items() if n > size]:
-            notes.append(f"{kind} has {size} calibration rooms, and needs {', '.join(short)}")
+            notes.append(f"{spec.kind} has {size} calibration rooms, and needs {', '.join(short)}")
     return notes
 
 

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -125,18 +125,24 @@ class LearnThenTest(CalibratedRule):
         return Contender.selective(played.episodes, self.delta)
 
 
-class _Merging(CalibratedRule):
+class Merged(CalibratedRule):
+    """Registered under the name of each of `conformal.MERGES`."""
+
     promise = "marginal"
-    method: ClassVar[Merge]
+
+    @property
+    def caveat(self) -> str | None:
+        invalid = "the plain minimum of several p-values is not a valid p-value"
+        return invalid if self.spec.kind == "plain-min" else None
 
     def rooms_needed(self, variants: int = 1) -> int:
-        price = {"bonferroni": variants, "twice-mean": 2}.get(self.method, 1)
+        price = {"bonferroni": variants, "twice-mean": 2}.get(self.spec.kind, 1)
         return rooms_needed(self.alpha / price or self.alpha)
 
     def fit(self, rooms: Sequence[RoomScores]) -> None:
         self._require(rooms[0].variants.size)
         variants, correct = [r.variants for r in rooms], [r.correct for r in rooms]
-        self.rule = MergedRule.fit(variants, correct, self.alpha, self.method)
+        self.rule = MergedRule.fit(variants, correct, self.alpha, cast(Merge, self.spec.kind))
 
     def commits(self, steps: Steps) -> Bools:
         return self.p_values(steps) <= self.alpha
@@ -149,25 +155,9 @@ class _Merging(CalibratedRule):
 
     def contender(self, played: Replay, tiebreaks: Tiebreaks) -> Contender:
         self._require(played.variants)
-        return played.merged[self.method]
+        return played.merged[self.spec.kind]
 
     def _require(self, variants: int) -> None:
         if not variants:
             score = self.confidence.score
             raise UserError(f"the score {score!r} has no variants whose p-values could be merged")
-
-
-class Bonferroni(_Merging):
-    method = "bonferroni"
-
-
-class TwiceMean(_Merging):
-    method = "twice-mean"
-
-
-class CalibratedMin(_Merging):
-    method = "calibrated-min"
-
-
-class PlainMin(_Merging):
-    method, caveat = "plain-min", "the plain minimum of several p-values is not a valid p-value"

@@ -4,42 +4,30 @@ from collections.abc import Iterable
 
 from agents.base import Agent
 from conformal import drift_test
-from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
 from escape_eval.calibration.families import shared_rooms
 from escape_eval.calibration.schema import Calibration, RoomId, Setup
 from escape_eval.calibration.scores import Confidence
 from escape_eval.log import Episode
+from escape_eval.runs.config import RunConfig
 from escape_eval.runs.record import differences
 from levels.errors import UserError
 from levels.source import Source
 from levels.suite import load_suite
 
 
-def describe_setup(
-    agent_name: str,
-    agent: Agent,
-    source: Source,
-    image_size: int,
-    max_steps: int | None = None,
-    zoom: bool | None = None,
-    coordinates: Coordinates = DEFAULT_COORDINATES,
-) -> Setup:
+def describe_setup(config: RunConfig, agent: Agent) -> Setup:
     if agent.model is None:
-        raise UserError(f"the agent {agent_name} has no stop rule to calibrate")
+        raise UserError(f"the agent {config.agent} has no stop rule to calibrate")
     options = dict(agent.identity())
     captioner = agent.captioner if agent.captioner is not agent.model else None
     return Setup(
-        agent=agent_name,
+        **config.model_dump(include={"agent", "image_size", "max_steps", "zoom", "coordinates"}),
         model=agent.model.info,
         captioner=captioner.info if captioner else None,
         prompts=options.pop("prompts", None),
         order=options.pop("order", "listed"),
         options=options,
-        image_size=image_size,
-        max_steps=max_steps,
-        zoom=zoom,
-        coordinates=coordinates,
-        levels=_describe_levels(source),
+        levels=_describe_levels(config.source),
     )
 
 

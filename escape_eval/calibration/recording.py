@@ -102,14 +102,7 @@ def calibrate(
     with ExitStack() as stack:
         resources = resources or stack.enter_context(Resources())
         agent = build_agent(config, resources.backend, levels=levels)
-        setup = describe_setup(
-            config.agent,
-            agent,
-            config.source,
-            config.image_size,
-            config.max_steps,
-            **config.pointing,
-        )
+        setup = describe_setup(config, agent)
         question = levels[indices[0]].exit.question
         if for_a_rule and question and isinstance(agent, ModelAgent):
             spec.require_rooms(len(families), len(agent.answer_prompts(question)))

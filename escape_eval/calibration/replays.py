@@ -1,6 +1,7 @@
 """A recording as arrays, on which any rule or baseline is played with no model call."""
 
 import math
+import random
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
@@ -77,6 +78,7 @@ class Replay:
         self._looks = np.zeros(self._inside.shape, np.int64)
         self._looks[self._inside] = [step.looks for lock in locks for step in lock]
         self._variants = np.array([step.variants for lock in locks for step in lock])
+        self.tiebreaks = [tiebreak(room.seed) for room in self.rooms]
         self._tasks = np.array([room.task for room in self.rooms])[self._owners]
 
     def _locks_of(self, room: Room) -> list[list["_Step"]]:
@@ -162,6 +164,11 @@ class _Step(NamedTuple):
     correct: bool
     variants: tuple[float, ...]
     looks: int
+
+
+def tiebreak(seed: int) -> float:
+    """The episode's one draw. A new draw at each step would give a tie many chances to commit."""
+    return random.Random(f"tiebreak/{seed}").random()
 
 
 def from_room(outcomes: Outcomes, first: int) -> Outcomes:

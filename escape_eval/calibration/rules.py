@@ -1,7 +1,6 @@
 """What a stop rule is, how it is named, and how one is made of a calibration."""
 
 import math
-import random
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -15,10 +14,10 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from agents.trace import Assessment, Verdict
-from conformal import Contender, NeverCommitsWarning, Outcomes, rooms_needed
+from conformal import MERGES, Contender, NeverCommitsWarning, Outcomes, rooms_needed
 from conformal._checks import Bools, Floats
 from conformal._contenders import AtAlpha, Promise, Tiebreaks, drawing
-from escape_eval.calibration.replays import Replay, RoomScores, Steps, from_room
+from escape_eval.calibration.replays import Replay, RoomScores, Steps, from_room, tiebreak
 from escape_eval.calibration.schema import Calibration, Room
 from escape_eval.calibration.scores import Confidence, require_measured
 from levels.errors import UserError
@@ -28,14 +27,10 @@ from levels.registry import Registry
 DEFAULT_ROOMS, MOST_UNASKED_ROOMS = 39, 10_000
 # What the rules that merge p-values can count on before any reply has been seen.
 _USUAL_VARIANTS = 5
-_BUILT_IN = "episode smoothed per-task beta learn-then-test"
-_BUILT_IN += " bonferroni twice-mean calibrated-min plain-min"
+_BUILT_IN = {"episode": "Episode", "smoothed": "Smoothed", "per-task": "PerTask", "beta": "Beta"}
+_BUILT_IN |= {"learn-then-test": "LearnThenTest"} | dict.fromkeys(MERGES, "Merged")
 RULES: Registry[type["CalibratedRule"]] = Registry(
-    "rule",
-    {
-        name: f"escape_eval.calibration.built_in:{name.title().replace('-', '')}"
-        for name in _BUILT_IN.split()
-    },
+    "rule", {name: f"escape_eval.calibration.built_in:{kind}" for name, kind in _BUILT_IN.items()}
 )
 
 
@@ -204,11 +199,6 @@ class CalibratedRule(ABC):
         return flags & (steps.confidence > -math.inf)
 
 
-def tiebreak(seed: int) -> float:
-    """The episode's one draw. A new draw at each step would give a tie many chances to commit."""
-    return random.Random(f"tiebreak/{seed}").random()
-
-
 def rule_for(played: Replay, spec: RuleSpec) -> CalibratedRule:
     """Not yet fitted, but known to fit the kind of recording."""
     if played.chained:
@@ -234,7 +224,6 @@ def make_rule(calibration: Calibration, spec: RuleSpec) -> CalibratedRule | list
 def replay(calibration: Calibration, spec: RuleSpec, rooms: Sequence[Room]) -> Outcomes:
     """What the rule that `make_rule(calibration, spec)` gives would have done in these rooms."""
     known, played = len(calibration.rooms), Replay(calibration, spec.score, rooms)
-    rule, draws = rule_for(played, spec), [tiebreak(room.seed) for room in played.rooms]
-    plain = CalibratedRule.contender(rule, played, draws)
+    plain = CalibratedRule.contender(rule := rule_for(played, spec), played, played.tiebreaks)
     ended = from_room(plain.calibrate(np.arange(plain.rooms) < known)(spec.alpha), known)
     return replace(ended, correct=ended.correct & ended.committed) if rule.abstains else ended

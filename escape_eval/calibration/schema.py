@@ -135,7 +135,7 @@ class Calibration(Frozen):
     @property
     def of_votes(self) -> bool:
         """Whether it records the paper's votes, and no candidates."""
-        return any(room.votes for room in self.rooms)
+        return any(r.votes for r in self.rooms) and not any(r.steps for r in self.rooms)
 
     @property
     def variants(self) -> dict[str, int]:

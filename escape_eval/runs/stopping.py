@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from escape_eval.runs.plan import CALIBRATION_FOLDER, RunPlan, make_plan
 from escape_eval.runs.reader import read_run
 from escape_eval.runs.record import Guarantee
 from escape_eval.runs.resources import Resources
+from escape_eval.runs.user_code import warn_of_edits
 from escape_eval.tuning.overlap import unseen_families
 from levels.errors import UserError
 
@@ -67,8 +69,15 @@ def calibrate_first(plan: RunPlan, folder: Path, resources: Resources, progress:
 
 
 def warn_of_drift(calibration: Calibration, folder: Path) -> None:
-    if warning := drift_warning(calibration, read_run(folder).episodes()):
+    """Of other scores than the calibration's, and of user code that was edited since."""
+    run = read_run(folder)
+    if warning := drift_warning(calibration, run.episodes()):
         logger.warning("%s", warning)
+    if run.config.calibration and (file := run.config.calibration.file):
+        place = Path(file) if Path(file).is_dir() else Path(file).parent
+        # A calibration that was copied away from its recording has no such record.
+        with suppress(UserError, IndexError):
+            warn_of_edits(read_run(place).record.launches, run.record.launches[-1].code, place)
 
 
 def _by_votes(config: RunConfig) -> bool:
@@ -111,14 +120,7 @@ def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calib
     indices = config.planned(levels, held_out(calibration, levels, config.source))
     if not indices:
         raise UserError("the calibration has set all of these levels aside; none is left to play")
-    setup = describe_setup(
-        config.agent,
-        plan.agent,
-        config.source,
-        config.image_size,
-        config.max_steps,
-        **config.pointing,
-    )
+    setup = describe_setup(config, plan.agent)
     if _by_votes(config) != calibration.of_votes:
         recorded = calibration.setup.agent
         raise UserError(f"this calibration was recorded for {recorded}, not for {setup.agent}")

@@ -9,6 +9,7 @@ from escape_eval.calibration import RuleSpec, make_rule
 from escape_eval.calibration.fit import describe_setup
 from escape_eval.calibration.recording import record_room
 from escape_eval.calibration.schema import Calibration
+from escape_eval.runs import RunConfig
 from levels.source import Source
 from levels.suite import load_suite
 from tests.rooms.fakes import Guesser
@@ -28,7 +29,9 @@ def play(level, rule=None, max_steps=None, **options):
 
 def calibration_of(rooms):
     agent = make_agent("conformal", Guesser())
-    setup = describe_setup("conformal", agent, Source(suite=SUITE), 32)
+    setup = describe_setup(
+        RunConfig(agent="conformal", source=Source(suite=SUITE), image_size=32), agent
+    )
     return Calibration(
         version=1, setup=setup, split="calibration", score="probability", rooms=tuple(rooms)
     )

@@ -183,6 +183,9 @@ def test_a_run_resumed_after_its_code_was_edited_warns(out, tmp_path, monkeypatc
     (tmp_path / f"{edited}.py").write_text(sources[edited] + "MORE = 2\n")
     for episodes in (2, 3, 3):
         assert f"the code of {edited} has changed since episodes in {out} " in complaints(episodes)
+    flags = ["--model", READER, "--set", "order=choosing:last", "--episodes", 1, "--alpha", 0.5]
+    assert run(tmp_path / "b", *flags, "--calibration", out / "calibration", agent="mine:Mine") == 0
+    assert f"changed since episodes in {out / 'calibration'} " in capsys.readouterr().err
 
 
 def test_more_episodes_extend_a_run_beyond_the_suite_and_fewer_are_refused(
