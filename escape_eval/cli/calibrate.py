@@ -12,9 +12,11 @@ from escape_eval.calibration.files import (
 )
 from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.rules import CalibratedRule
+from escape_eval.cli.dry_run import DryRunFlags
 from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.run_flags import CellFlags, WorkFlags
 from escape_eval.cli.terminal import say
+from escape_eval.estimate.ranges import estimate_calibration
 from escape_eval.runs import CalibrationSettings
 from levels.errors import UserError
 
@@ -24,6 +26,7 @@ def command(
     out: Annotated[Path, flag("A folder to record into, or FILE.json.", "PATH")],
     cell: CellFlags,
     work: WorkFlags,
+    estimating: DryRunFlags,
     rooms: Annotated[
         int | None,
         flag("Rooms to record. [default: 39, or half of your own]", "N", "--rooms", "--episodes"),
@@ -55,6 +58,11 @@ def command(
     grid = cell.grid({"agents": ["conformal"], "suites": ["starter"], "split": "calibration"})
     config = cell.config(agents=["conformal"], suites=["starter"], split="calibration")
     settings = CalibrationSettings(**given(rooms=rooms, alpha=alpha, rule=rule, score=score))
+    if estimating.dry_run:
+        if all_levels or grid.split != "calibration":
+            raise UserError("--dry-run estimates only the rooms of the calibration split")
+        estimating.show([config.model_copy(update={"calibration": settings})], estimate_calibration)
+        return
     out = out.expanduser()
     as_file = out.suffix.lower() == ".json"
     folder = out.with_suffix(".run") if as_file else out

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from escape_eval.cli.dry_run import DryRunFlags
 from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.frame import FAILED
 from escape_eval.cli.run_flags import CellFlags, WorkFlags
@@ -16,7 +17,9 @@ from escape_eval.cli.summaries import (
     show_table,
 )
 from escape_eval.cli.terminal import complain, note, say
+from escape_eval.estimate.ranges import estimate_run
 from escape_eval.runs import Summary, execute, execute_grid, read_grid
+from levels.errors import UserError
 
 
 @dataclass
@@ -63,7 +66,7 @@ def command(
         Path | None, typer.Argument(help="A TOML file. Flags override it.", metavar="CONFIG")
     ] = None,
     *,
-    out: Annotated[Path, flag("The run's folder.", "DIR")],
+    out: Annotated[Path | None, flag("The run's folder. [required]", "DIR")] = None,
     episodes: Annotated[int | None, flag("Play the first N levels. [default: all]", "N")] = None,
     preset: Annotated[
         str | None, flag("The agents of a table of the paper: table1 to table5.", "NAME")
@@ -72,6 +75,7 @@ def command(
     hints: Annotated[bool | None, flag("Let the agent ask for hints.", None, "--hints")] = None,
     stopping: RuleFlags,
     work: WorkFlags,
+    estimating: DryRunFlags,
 ) -> None:
     """Play an agent on levels, and log each episode. The same command resumes a stopped run.
 
@@ -79,11 +83,16 @@ def command(
 
     Exit status: 0 complete, 1 some episodes failed, 2 a mistake, 3 budget spent, 130 interrupted.
     """
+    if out is None and not estimating.dry_run:
+        raise UserError("Missing option '--out'. (see `escape run --help`)")
     cell.where.refuse_idle_split()
     base: dict[str, Any] = dict(read_grid(config)) if config else {}
     base |= given(episodes=episodes, preset=preset, hints=hints)
     base["calibration"] = dict(base.get("calibration", {})) | given(**asdict(stopping))
     cells = cell.grid(base).cells()
+    if out is None or estimating.dry_run:
+        estimating.show(cells, estimate_run)
+        return
     with work.resources() as resources:
         if len(cells) == 1:
             summaries = {"": execute(cells[0], out, resources, progress=True)}

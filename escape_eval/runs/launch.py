@@ -57,7 +57,7 @@ def execute(
             plan = calibrate_first(plan, folder, resources, progress)
         plan = plan.with_record(launches=earlier.launches if earlier else ())
         summary = _play(plan, folder, resources, on_episode, progress)
-    if warning := summary.fallback_warning():
+    for warning in filter(None, (summary.fallback_warning(), *summary.spending_warnings())):
         logger.warning("%s", warning)
     if plan.calibration is not None:
         from escape_eval.runs.stopping import warn_of_drift

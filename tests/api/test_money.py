@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 
@@ -140,3 +141,29 @@ def test_ray_workers_on_other_machines_keep_their_own_cache(tmp_path, monkeypatc
         folders.append(worker._backend(spec))
         ray_worker.logging.getLogger("agents").removeHandler(worker._collector)
     assert folders == [tmp_path, tmp_path / "nodes/node1", tmp_path / "nodes/node2"]
+
+
+@pytest.mark.parametrize("agent", ["conformal", "captions"])
+def test_a_dry_run_calls_nothing_and_its_ranges_hold_the_real_run(serve, tmp_path, capsys, agent):
+    server, out = serve(), tmp_path / "run"
+    assert run(server, out, "--price", PRICE, "--dry-run", "--image-tokens", 64, agent=agent) == 0
+    assert server.count == 0 and not out.exists()
+    lines = [re.split(r" {2,}", line) for line in capsys.readouterr().out.splitlines()]
+    table = {name: cells for name, *cells in lines if cells}
+    assert run(server, out, "--price", PRICE, agent=agent) == 0
+    summary = read_run(out).summary()
+    assert ("calibration" in table) == (agent == "conformal")
+    for name, spent in [("play", summary.spending), ("calibration", summary.calibration_spending)]:
+        if spent:
+            real = (spent.episodes, spent.requests, spent.images_sent, spent.prompt_tokens)
+            real += (spent.completion_tokens, spent.cost)
+            for figure, cell in zip(real, table[name], strict=True):
+                ends = [float(end.replace(",", "")) for end in cell.split(" to ")]
+                assert 0 < ends[0] <= figure <= ends[-1] <= 200 * ends[0]
+
+
+def test_a_dry_run_of_a_calibration_counts_its_rooms(tmp_path, capsys):
+    args = ["--model", "hf:never/loaded", "--suite", SUITE, "--rooms", 19, "--image-size", 32]
+    assert escape("calibrate", *args, "--out", tmp_path / "c", "--dry-run") == 0
+    assert re.search(r"calibration +19 ", capsys.readouterr().out)
+    assert not (tmp_path / "c").exists()

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from agents.backends import Budget, Usage
+from agents.backends import Budget, Decoding, Turn, Usage
 from agents.conformal_agent import ConformalAgent
 from agents.rules import ScoreRule
 from conformal import StopRule
 from escape_env.env import EscapeRoomEnv
 from escape_eval.episode import play_episode
+from tests.api.fakes import picture
 
 SIDE = 192  # A seventh of the encoder's work at 512 px. It yields (SIDE / 64) ** 2 tokens.
 CHANGES = {
@@ -95,7 +96,14 @@ def test_conformal_plays_through_a_real_server_and_then_from_the_cache(load, tmp
         live = Budget()
         model = load(f"openai:{folder}", budget=live, **where)
         episode = calibrate_and_play(model)
+        turns = [Turn.system("Be brief."), Turn.user(picture(255), "Which colour is this?")]
+        (first,) = model.converse(turns, (), Decoding(max_tokens=4))
+        turns += [Turn.assistant(first), Turn.user(picture(0), "And this?")]
+        (second,) = model.converse(turns, (), Decoding(max_tokens=4))
+        assert not model.takes_tools  # Its chat template drops them.
 
+    assert second.text and second.prompt_tokens > first.prompt_tokens + (SIDE // 64) ** 2
+    assert "seems to cut" not in caplog.text
     assert model.info.sees_images
     assert not any(model.info.settings[name] for name in ("logprobs", "n", "samples_vary"))
     assert "no log-probabilities" in caplog.text

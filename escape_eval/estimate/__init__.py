@@ -1,0 +1,1 @@
+"""What a run would ask of its models, found without calling one."""
