@@ -31,10 +31,13 @@ class Draw:
     split: Split
     index: int
     dials: str = ""
+    salt: str = ""
+    """Gives other rooms at the same places."""
 
     @property
     def family(self) -> str:
-        return f"{self.suite}/{self.version}/{self.split}/{self.index}"
+        place = f"{self.suite}/{self.version}/{self.split}/{self.index}"
+        return f"{place}~{self.salt}" if self.salt else place
 
     @property
     def id(self) -> str:

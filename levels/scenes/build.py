@@ -15,14 +15,15 @@ from levels.scenes.art.locks import FACE, lock_plate
 from levels.scenes.camera import Camera, box_around
 from levels.scenes.clutter import Clearing, clutter
 from levels.scenes.furnish import WALLS, Furnished
-from levels.scenes.ladder import MAX_PLACES, Rung
+from levels.scenes.ladder import MAX_PLACES, Difficulty
 from levels.scenes.mechanism import Design, Mechanism, Prop, Sight
 from levels.scenes.mesh import Surface
 from levels.scenes.picture import Shot
 from levels.scenes.render.world import world_of
 from levels.scenes.spec import Place, Room, Thing
-from levels.scenes.stages import Stage, close_up, labels, staged_room
+from levels.scenes.stages import FIELD, Stage, close_up, labels, staged_room
 from levels.scenes.theme import LOCK_AT, Theme
+from levels.scenes.traps import draw_swaps, swapped, with_traps
 from levels.schema import Level, Lock, View
 from levels.suite import Draw
 from levels.variants import Variant
@@ -31,27 +32,32 @@ LOCK_VIEW = f"scene{len(WALLS) + 1}"
 
 
 def build_scene(
-    draw: Draw, variant: Variant, mechanism: Mechanism, rung: Rung, theme: Theme, places: int
+    draw: Draw, variant: Variant, mechanism: Mechanism, hard: Difficulty, theme: Theme
 ) -> Level:
     """The variant "keep" has new clues in a new room, and "change" the same room."""
-    rng, answers = draw.rng("answer"), mechanism.answers(rung)
+    rng, answers = draw.rng("answer"), mechanism.answers(hard)
     answer = answers.draw(rng)
     if variant == "change":
         answer = answers.draw(rng, answer)
     other = "other " if variant == "keep" else ""
-    design = mechanism.design(answer, rung, draw.rng(f"{other}look"))
+    rng = draw.rng(f"{other}traps")
+    swaps = draw_swaps(rng, len(answer), hard.traps if mechanism.field == FIELD else 0)
+    before = swapped(answer, reversed(swaps))
+    design = mechanism.design(before, hard, draw.rng(f"{other}look"))
+    if swaps:
+        design = with_traps(design, before, swaps, hard, mechanism.views(hard), rng)
 
     rng = draw.rng(f"{other}room")
-    count = _stage_count(mechanism.views(rung), design, places)
-    furnished, stages = staged_room(rng, theme, count, mechanism.views(rung), mechanism.field)
+    count = _stage_count(mechanism.views(hard), design, hard.places)
+    furnished, stages = staged_room(rng, theme, count, mechanism.views(hard), mechanism.field)
     props = sorted(design.props, key=lambda prop: not prop.needed)
     shown = dict(zip(rng.sample(range(count), count), props, strict=False))
-    room = _room(rng, theme, furnished, stages, shown, design.lock, len(answer))
+    room = _room(rng, theme, furnished, stages, shown, design.lock, len(answer), hard.clutter)
 
     cameras = {f"scene{n}": camera for n, camera in enumerate(furnished.cameras, 1)}
     cameras |= {place.view: place.camera for place in room.places}
     names = [*(f"{wall} wall" for wall in WALLS), "door lock", *labels(furnished, stages)]
-    sights = dict(_sights(room, stages, shown, design.lock))
+    sights = {view: each for view, each in _sights(room, stages, shown, design.lock) if each}
     hotspots = {place.view: _hotspot(furnished.cameras[0], place) for place in room.places}
     views = tuple(
         View(
@@ -63,9 +69,9 @@ def build_scene(
         )
         for (name, camera), label in zip(cameras.items(), names, strict=True)
     )
-    question = _question(mechanism, design, rung)
+    question = _question(mechanism, design, hard)
     solution = _solution(room, cameras, sights, design, answer, question)
-    tags = {"theme": theme.name, "mechanism": mechanism.name, "rung": rung.number}
+    tags = {"theme": theme.name, "mechanism": mechanism.name, **hard._asdict()}
     return Level(
         id=draw.id,
         family=draw.family,
@@ -90,6 +96,7 @@ def _room(
     shown: Mapping[int, Prop],
     face: Prop | None,
     dials: int,
+    density: int,
 ) -> Room:
     things, door = list(furnished.things), furnished.door
     lock = things[door].pose.then(LOCK_AT)
@@ -111,7 +118,8 @@ def _room(
     for number, (piece, surface) in enumerate(furnished.surfaces):
         pose = things[piece].pose.then(surface.centre)
         # A stream for each surface, so that a changed prop moves nothing elsewhere.
-        found = clutter(Random(seed + number), theme, surface, clear.get((piece, surface), []))
+        kept = clear.get((piece, surface), [])
+        found = clutter(Random(seed + number), theme, surface, kept, density)
         things += [thing.within(pose)._replace(piece=piece) for thing in found]
     lights = theme.lighting, furnished.lamp, furnished.window
     return Room(tuple(things), palette, *lights, tuple(places))
@@ -126,7 +134,7 @@ def _clearing(stage: Stage, prop: Prop) -> Clearing:
 
 def _sights(
     room: Room, stages: Sequence[Stage], shown: Mapping[int, Prop], face: Prop | None
-) -> Iterator[tuple[str, Sight]]:
+) -> Iterator[tuple[str, Sight | None]]:
     if face:
         yield LOCK_VIEW, face.sights[0]
     for number, prop in sorted(shown.items()):
@@ -144,15 +152,16 @@ def _facts(sight: Sight) -> tuple[Fact, ...]:
     return tuple(Fact(subject=s, attribute=a, value=v) for s, a, v in sight.triples)
 
 
-def _question(mechanism: Mechanism, design: Design, rung: Rung) -> Question:
-    symbols, length, _ = mechanism.answers(rung)
+def _question(mechanism: Mechanism, design: Design, hard: Difficulty) -> Question:
+    symbols, length, _ = mechanism.answers(hard)
     if mechanism.task == "sequence":
-        text = f"In what order do the things lettered A to {symbols[-1]} open the door?"
+        text = f"Which order of the letters A to {symbols[-1]} opens the door?"
     else:
         # The keypad is the same for all, so that it does not tell the mechanism.
         symbols = DIGITS if set(symbols) <= set(DIGITS) else LETTERS
         text = f"What is the {length}-digit code?"
-    text = design.question or " ".join(filter(None, (text, design.rule * rung.spelled_out)))
+    help_given = (design.rule, f"The door's lock and the {mechanism.things} will tell.", "")
+    text = design.question or f"{text} {help_given[hard.unsaid]}".strip()
     return Question(task=mechanism.task, text=text, alphabet=symbols, length=length)
 
 

@@ -13,11 +13,12 @@ from levels.picture import DEFAULT_SIZE
 from levels.question import Sighting
 from levels.scenes.camera import Camera, box_around
 from levels.scenes.evidence import ILLEGIBLE, LEGIBLE, clue_name
-from levels.scenes.ladder import Rung
+from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Mechanism
 from levels.scenes.picture import Shot
 from levels.scenes.render.world import world_of
 from levels.scenes.spec import Thing
+from levels.scenes.traps import corrected
 from levels.schema import Level
 from levels.validity.chance import Guesses, code_guesses
 from levels.validity.groups import Check, check_group
@@ -161,7 +162,7 @@ class Survey:
             return thing._replace(params=()) if thing.detail and number not in readable else thing
 
         things = [masked(number, thing) for number, thing in enumerate(self._things)]
-        return list(islice(self._mechanism.solve(things), 2))
+        return list(islice(corrected(self._mechanism.solve(things), things), 2))
 
     def _best(self, clue: int) -> Sighting | None:
         name, views = self._name(clue), self._solution.evidence[0]
@@ -178,7 +179,8 @@ class Survey:
 
 
 def _guesses(mechanism: Mechanism, level: Level) -> Guesses:
-    answers = mechanism.answers(Rung(int(dict(level.tags)["rung"])))
+    tags = dict(level.tags)
+    answers = mechanism.answers(Difficulty(*(int(tags[name]) for name in Difficulty._fields)))
     # An order that is never the alphabet's makes each other one slightly more likely.
     part = (answers.total + 1) / answers.total / len(answers.symbols)
     return code_guesses(solution_of(level).answer, 1 / answers.total, part)

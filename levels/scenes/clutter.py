@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from random import Random
 
+from levels.scenes.ladder import MAX_CLUTTER
 from levels.scenes.mesh import Point, Surface, cos_sin
 from levels.scenes.spec import Kind, Pose, Thing
 from levels.scenes.theme import FORMS, Theme
@@ -15,14 +16,19 @@ _TRIES = 6
 _TURNS = (0, 0, 12, -12, 25, -25)
 
 
-def clutter(rng: Random, theme: Theme, surface: Surface, clear: list[Clearing]) -> Iterator[Thing]:
+def clutter(
+    rng: Random, theme: Theme, surface: Surface, clear: list[Clearing], density: int
+) -> Iterator[Thing]:
     """Things in the frame of the surface's middle."""
+    if not density:
+        return
+    spacing = ((MAX_CLUTTER + 2) / density - 1) ** 1.5
     half, depth = surface.width / 2 - 0.01, surface.depth - 0.01
     # The things of a front lane are low and few, so that the back one still shows.
     split = depth * 0.1 if depth >= 0.34 else depth / 2
-    lanes = [(-depth / 2, split, surface.headroom - 0.01, 0.07)]
+    lanes = [(-depth / 2, split, surface.headroom - 0.01, 0.07 * spacing)]
     if split < depth / 2:
-        lanes.append((split, depth / 2, min(surface.headroom - 0.01, 0.15), 0.3))
+        lanes.append((split, depth / 2, min(surface.headroom - 0.01, 0.15), 0.25 * spacing))
     for back, front, tallest, gap in lanes:
         x, last = rng.uniform(0, gap) - half, None
         while x < half - 0.04:

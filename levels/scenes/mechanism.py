@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from levels.puzzles.mechanism import Triple
 from levels.question import DIGITS, Shortcut
-from levels.scenes.ladder import Rung
+from levels.scenes.ladder import Difficulty
 from levels.scenes.spec import Thing
 from levels.scenes.stages import FIELD
 
@@ -24,14 +24,14 @@ class Answers(NamedTuple):
     @property
     def total(self) -> int:
         if self.repeats:
-            return len(self.symbols) ** self.length
+            return len(self.symbols) ** self.length - len(self.symbols)
         return math.perm(len(self.symbols), self.length) - (len(self.symbols) == self.length)
 
     def draw(self, rng: Random, *avoid: str) -> str:
-        """An order is never the alphabet's own."""
+        """Never the alphabet in its own order, nor one symbol throughout."""
         while True:
             picked = (rng.choices if self.repeats else rng.sample)(self.symbols, k=self.length)
-            if (answer := "".join(picked)) not in (self.symbols, *avoid):
+            if (answer := "".join(picked)) not in (self.symbols, *avoid) and len(set(answer)) > 1:
                 return answer
 
 
@@ -47,7 +47,7 @@ class Prop(NamedTuple):
     """Things around the origin of a stage or of the lock's face, and a sight for each view."""
 
     things: Sequence[Thing]
-    sights: Sequence[Sight]
+    sights: Sequence[Sight | None]
 
     @property
     def needed(self) -> bool:
@@ -71,15 +71,18 @@ class Design(NamedTuple):
 @dataclass(frozen=True)
 class Mechanism:
     name: str
-    design: Callable[[str, Rung, Random], Design]
+    design: Callable[[str, Difficulty, Random], Design]
     """The same randomness with another answer should change only what must change."""
     solve: Callable[[Sequence[Thing]], Iterable[str]]
     """Every answer that fits the room's clues, lazily. An illegible clue has no `params`."""
-    answers: Callable[[Rung], Answers] = lambda rung: Answers()
+    things: str
+    """What a question calls the things that matter, where it does not give the rule."""
+    answers: Callable[[Difficulty], Answers] = lambda hard: Answers(DIGITS, hard.length, True)
     task: Literal["password", "sequence"] = "password"
-    views: Callable[[Rung], int] = lambda rung: 1
+    views: Callable[[Difficulty], int] = lambda hard: 1
     """How many overlapping close-ups each stage has."""
     field: float = FIELD
+    """The width that a close-up takes in. Only the usual one has room for the notes of traps."""
 
 
 def codes(known: Sequence[str | None]) -> Iterable[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from pydantic import InstanceOf, PlainSerializer
 
-from levels.boxes import WHOLE, Box, centred, contains, overlap
+from levels.boxes import WHOLE, Box, centred, contains, overlap, within
 from levels.picture import Picture
 from levels.scenes.camera import Camera, box_around
 from levels.scenes.render.world import NOTHING, world_of
@@ -17,30 +17,35 @@ from levels.scenes.spec import Place, Room
 class Shot(Picture):
     room: Annotated[InstanceOf[Room], PlainSerializer(lambda room: room.digest)]
     camera: Camera
+    window: Box = WHOLE
+    """The square of the camera's picture that it shows."""
+    clickable: bool = True
 
     def draw(self, size: int) -> Image.Image:
         return self.draw_part(WHOLE, size)
 
     def draw_part(self, box: Box, size: int) -> Image.Image:
-        return Image.fromarray(world_of(self.room).colours(self.camera.lens(size, box)))
+        return Image.fromarray(
+            world_of(self.room).colours(self.camera.lens(size, within(self.window, box)))
+        )
 
     def identity(self) -> str:
         return f"Shot{self.model_dump_json()}"
 
     def ids(self, size: int, box: Box = WHOLE) -> np.ndarray:
         """For each pixel, the place in `room.things` of what it shows."""
-        return world_of(self.room).ids(self.camera.lens(size, box))
+        return world_of(self.room).ids(self.camera.lens(size, within(self.window, box)))
 
     def places(self) -> Mapping[str, Box]:
         """Those that a click in the middle of the box would reach."""
         return {
             place.view: box
-            for place, box in self._boxes().items()
+            for place, box in (self._boxes() if self.clickable else {}).items()
             if self._reached((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) is place
         }
 
     def place_at(self, x: float, y: float) -> str | None:
-        place = self._reached(x, y)
+        place = self._reached(x, y) if self.clickable else None
         return place.view if place and place.camera != self.camera else None
 
     def _boxes(self) -> dict[Place, Box]:

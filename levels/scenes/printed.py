@@ -13,7 +13,7 @@ from levels.puzzles.puzzle import make_puzzle
 from levels.puzzles.reading import says
 from levels.scenes.art.lettering import CREAM
 from levels.scenes.art.paints import DARK_WOOD
-from levels.scenes.ladder import Rung
+from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Answers, Design, Mechanism, Prop, Sight, of_kind
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import box, sheet
@@ -28,7 +28,9 @@ _SMALLEST, _LARGEST = 10 * _WIDE / WIDTH, 88 * _WIDE / WIDTH
 def printed(mechanism: cards.Mechanism) -> Mechanism:
     answers = Answers(mechanism.symbols, mechanism.length)
     design, solve = partial(_design, mechanism), partial(_solve, mechanism)
-    return Mechanism(mechanism.name, design, solve, lambda _: answers, mechanism.task, field=_FIELD)
+    return Mechanism(
+        mechanism.name, design, solve, "cards", lambda _: answers, mechanism.task, field=_FIELD
+    )
 
 
 def card(rng: Random, content: Card) -> Mesh:
@@ -48,9 +50,9 @@ def _print(content: Card) -> Image.Image:
     return image.resize((512, 512), Image.Resampling.BICUBIC)
 
 
-def _design(mechanism: cards.Mechanism, answer: str, rung: Rung, rng: Random) -> Design:
-    clues = min(mechanism.clues, key=lambda count: abs(count - rung.number))
-    decoys = (rung.number - 1) // 2
+def _design(mechanism: cards.Mechanism, answer: str, hard: Difficulty, rng: Random) -> Design:
+    clues = min(mechanism.clues, key=lambda count: abs(count - hard.clues))
+    decoys = min(hard.traps, 2)
     puzzle = make_puzzle(mechanism, rng, clues=clues, decoys=decoys, answer=answer)
     texts = [clue.sight for clue in puzzle.design.clues] + ["a card stamped VOID"] * decoys
     props = []

@@ -1,29 +1,51 @@
 """Furnished three-dimensional rooms, whose clues are things."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from levels.findings import Finding
 from levels.frozen import Frozen
+from levels.scenes.assist import Assist, assisted
 from levels.scenes.build import build_scene
 from levels.scenes.checks import check_mechanism
-from levels.scenes.ladder import MAX_PLACES, MIN_PLACES, TOP_RUNG, Rung
+from levels.scenes.ladder import (
+    MAX_CLUTTER,
+    MAX_PLACES,
+    MAX_RUNG,
+    MAX_TRAPS,
+    MAX_UNSAID,
+    MIN_PLACES,
+    Difficulty,
+)
 from levels.scenes.mechanisms import BUILT_IN, get_mechanism
 from levels.scenes.theme import built_in_themes, get_theme
 from levels.schema import Level
 from levels.suite import Draw, Suite, SuiteLevels
 from levels.variants import Variant, VariantDial, build_variant
 
+# The rungs of the default mix: every one at first, where models differ most.
+RUNGS = (*range(1, 11), *range(12, 21, 2))
+
 
 class Dials(Frozen):
-    rung: int | None = Field(default=None, ge=1, le=TOP_RUNG)
+    rung: int | None = Field(default=None, ge=1, le=MAX_RUNG)
     mechanism: str | None = None
     task: Literal["password", "sequence"] | None = None
     theme: str | None = None
-    places: int | None = Field(default=None, ge=MIN_PLACES, le=MAX_PLACES)
+    assist: Assist | None = None
     variant: VariantDial = "original"
+    salt: str = Field(default="", pattern=r"^[\w.-]{0,64}$")
+    # Each of these takes the place of what the rung gives.
+    places: int | None = Field(default=None, ge=MIN_PLACES, le=MAX_PLACES)
+    clutter: int | None = Field(default=None, ge=0, le=MAX_CLUTTER)
+    lookalikes: int | None = Field(default=None, ge=0, le=MAX_RUNG + 1)
+    fineness: int | None = Field(default=None, ge=0, le=MAX_RUNG)
+    clues: int | None = Field(default=None, ge=1, le=MAX_RUNG)
+    traps: int | None = Field(default=None, ge=0, le=MAX_TRAPS)
+    unsaid: int | None = Field(default=None, ge=0, le=MAX_UNSAID)
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
@@ -33,40 +55,47 @@ class Dials(Frozen):
             raise ValueError(f"{self.mechanism} is not a {self.task} mechanism")
         return self
 
-    def mechanisms(self) -> list[str]:
+    def mechanisms(self, rung: int = MAX_RUNG) -> list[str]:
+        """Rung 1 is a code to find, and each further rung brings five more mechanisms."""
         names = BUILT_IN if self.mechanism is None else (self.mechanism,)
-        return [name for name in names if self.task in (None, get_mechanism(name).task)]
+        return [n for n in names if self.task in (None, get_mechanism(n).task)][: 5 * rung - 4]
 
     def mix(self) -> dict[tuple[int, str, int], int]:
-        """Rungs are equally common, and so are mechanisms, but rung 1 is a code to find."""
-        rungs = range(1, TOP_RUNG + 1) if self.rung is None else [self.rung]
-        names, mix = self.mechanisms(), dict[tuple[int, str, int], int]()
+        """Rungs are equally common, and so are the mechanisms of each."""
+        rungs = {rung: self.mechanisms(rung) for rung in ([self.rung] if self.rung else RUNGS)}
+        turns = max(map(len, rungs.values()))
         # Diagonally, so that a few levels already have several of both. Equal weights keep
         # that order, which is why each turn is an entry of its own.
-        for turn in range(len(names)):
-            for rung in rungs:
-                name = names[(turn + rung) % len(names)]
-                mix[rung, BUILT_IN[0] if rung == 1 and BUILT_IN[0] in names else name, turn] = 1
-        return mix
+        return {
+            (rung, names[(turn + row) % len(names)], turn): 1
+            for turn in range(turns)
+            for row, (rung, names) in enumerate(rungs.items())
+        }
+
+    def difficulty(self, rung: int) -> Difficulty:
+        chosen = self.model_dump(include=set(Difficulty._fields), exclude_none=True)
+        return Difficulty.at(rung)._replace(**chosen)
 
 
 def build(draw: Draw, dials: Dials) -> Level:
     def one(room: Draw, variant: Variant) -> Level:
-        number, mechanism, _ = room.from_mix(dials.mix())
+        rung, mechanism, _ = room.from_mix(dials.mix())
         theme = get_theme(dials.theme or room.rng("theme").choice(built_in_themes()))
-        rung = Rung(number)
-        places = dials.places or rung.places
-        return build_scene(room, variant, get_mechanism(mechanism), rung, theme, places)
+        level = build_scene(room, variant, get_mechanism(mechanism), dials.difficulty(rung), theme)
+        level = level.model_copy(update={"tags": (*level.tags, ("rung", str(rung)))})
+        return assisted(level, dials.assist) if dials.assist else level
 
-    return build_variant(draw, dials.variant, one)
+    return build_variant(replace(draw, salt=dials.salt), dials.variant, one)
 
 
 def check(levels: SuiteLevels, drawn: int) -> Iterator[Finding]:
     """The levels are shared out among the mechanisms, since each takes a tenth of a second."""
-    names = levels.dials.mechanisms()
+    names = levels.dials.mechanisms(levels.dials.rung or MAX_RUNG)
     share = SuiteLevels(levels.suite, levels.split, -(-len(levels) // len(names)), levels.dials)
     for name in names:
-        yield from check_mechanism(get_mechanism(name), share.narrowed(mechanism=name), drawn)
+        yield from check_mechanism(
+            get_mechanism(name), share.narrowed(mechanism=name, assist=None), drawn
+        )
 
 
 SUITE = Suite("scenes", 1, build, Dials, test_size=210, checks=check)

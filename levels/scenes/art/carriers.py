@@ -6,9 +6,11 @@ from levels.scenes.art.lettering import CREAM
 from levels.scenes.art.paints import BRASS, DARK_WOOD, GLAZE, PAPER, STEEL, TINT, WEAVE, WOOD
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import ball, box, curve, cylinder, extrude, lathe, sheet, tube
-from levels.scenes.spec import Kind
+from levels.scenes.spec import Kind, Thing
+from levels.scenes.theme import FORMS
 
 FACE_HEIGHT = 0.09
+_TINTS = ("#2f6f4f", "#8a2f2a", "#2c4f86", "#9a6a22", "#5b3a70", "#2d7078")
 _CARD = Paint(CREAM, gloss=0)
 
 
@@ -90,3 +92,10 @@ def casket(rng: Random) -> Mesh:
 
 
 CARRIERS: tuple[Kind, ...] = (picture_frame, flask, tin, ledger, note, casket)
+
+
+def on_carrier(rng: Random, writing: Thing, sway: float = 0.04) -> list[Thing]:
+    """Some object, and then `writing` on its face, near the middle of a stage."""
+    carrier = Thing(rng.choice(CARRIERS), form=rng.randrange(FORMS), tint=rng.choice(_TINTS))
+    x = round(rng.uniform(-sway, sway), 3)
+    return [carrier.at(x, 0, 0.03), writing.at(x, FACE_HEIGHT, 0.03)]

@@ -6,12 +6,12 @@ from PIL import Image, ImageDraw
 
 from levels.art.text import INK, draw_text, text_width
 from levels.scenes.art.paints import BRASS
-from levels.scenes.mesh import Mesh, Paint, cos_sin
+from levels.scenes.mesh import Mesh, Paint, cos_sin, join
 from levels.scenes.solids import extrude, oval, sheet
 from levels.scenes.spec import Thing
 from levels.scenes.textures import Texture
 
-CREAM = "#f7f1df"
+CREAM, _RED = "#f7f1df", "#a8402f"
 _CAPITAL = 0.73
 
 
@@ -46,9 +46,13 @@ EMBLEMS: dict[str, list[tuple[float, float]]] = {
 }
 
 
-def emblem(rng: Random, name: str, size: float) -> Mesh:
-    return extrude(
-        [(x * size, y * size) for x, y in EMBLEMS[name]], 0.003, BRASS._replace(metal=0.4)
+def emblems(rng: Random, names: tuple[str, ...], size: float) -> Mesh:
+    """A row of brass ones."""
+    return join(
+        extrude(
+            [(x * size, y * size) for x, y in EMBLEMS[name]], 0.003, BRASS._replace(metal=0.4)
+        ).at(size * 1.1 * (number - (len(names) - 1) / 2))
+        for number, name in enumerate(names)
     )
 
 
@@ -61,10 +65,27 @@ def character_clue(text: str, height: float, needed: bool) -> Thing:
     return Thing(character, (text, height), detail=height, needed=needed)
 
 
-def label(rng: Random, text: str, height: float, heading: str, mark: str) -> Mesh:
-    """A line of `height` under a heading or an emblem, on a cream rectangle."""
-    paint = Paint(texture=Texture(_label, (text, heading, mark)), gloss=0)
+def label(rng: Random, text: str, height: float, heading: str, marks: tuple[str, ...]) -> Mesh:
+    """A line of `height` under a heading or some emblems, on a cream rectangle."""
+    paint = Paint(texture=Texture(_label, (text, heading, marks)), gloss=0)
     return sheet(height * 5.2, height * 3.4, paint)
+
+
+def notice(rng: Random, lines: tuple[str, ...], height: float) -> Mesh:
+    """A few lines of about a dozen letters, the first in red."""
+    wide = max(text_width(line, 1 / _CAPITAL) for line in lines) + 0.8
+    paint = Paint(texture=Texture(_notice, (lines, wide)), gloss=0)
+    return sheet(height * wide, height * (1.7 * len(lines) + 0.5), paint)
+
+
+def _notice(lines: tuple[str, ...], wide: float) -> Image.Image:
+    unit = 512 / wide
+    image = Image.new("RGB", (512, round(unit * (1.7 * len(lines) + 0.5))), CREAM)
+    for row, line in enumerate(lines):
+        draw_text(
+            image, (256, unit * (1.05 + 1.7 * row)), line, unit / _CAPITAL, INK if row else _RED
+        )
+    return image.resize((512, 256), Image.Resampling.BICUBIC)
 
 
 def _character(text: str) -> Image.Image:
@@ -73,17 +94,19 @@ def _character(text: str) -> Image.Image:
     return image
 
 
-def _label(text: str, heading: str, mark: str) -> Image.Image:
+def _label(text: str, heading: str, marks: tuple[str, ...]) -> Image.Image:
     unit = 256 / 5.2
     image = Image.new("RGB", (256, round(3.4 * unit)), CREAM)
     size = min(unit / _CAPITAL, 232 / text_width(text, 1))
-    draw_text(image, (128, unit * (2.35 if heading or mark else 1.7)), text, size)
-    draw_text(image, (128, unit * 0.95), heading, 0.68 * unit / _CAPITAL, "#a8402f")
-    if mark:
+    draw_text(image, (128, unit * (2.35 if heading or marks else 1.7)), text, size)
+    draw_text(image, (128, unit * 0.95), heading, 0.68 * unit / _CAPITAL, _RED)
+    for number, mark in enumerate(marks):
         # Pillow's polygons have hard edges, so this one is drawn large and reduced.
         mask = Image.new("L", (256, 256))
         ImageDraw.Draw(mask).polygon(
             [(128 + 220 * x, 128 - 220 * y) for x, y in EMBLEMS[mark]], 255
         )
-        image.paste(INK, (96, round(unit * 0.95) - 32), mask.reduce(4))
+        image.paste(
+            INK, (128 + 64 * number - 32 * len(marks), round(unit * 0.95) - 32), mask.reduce(4)
+        )
     return image.resize((256, 256), Image.Resampling.BICUBIC)

@@ -1,14 +1,15 @@
 """Keys with numbered tags, matched by their teeth to the keyholes on the lock."""
 
+import math
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from levels.puzzles.layout import listed, spares, split
+from levels.puzzles.layout import listed, split
 from levels.question import DIGITS, Shortcut
 from levels.scenes.art.lettering import CREAM, character, character_clue
 from levels.scenes.art.locks import dial_places
 from levels.scenes.art.paints import BRASS, DARK_WOOD, WEAVE
-from levels.scenes.ladder import Rung
+from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Design, Mechanism, Prop, Sight, codes, nearest, of_kind
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import ball, box, extrude, oval, ring, sheet
@@ -43,10 +44,10 @@ def _bit(teeth: Teeth, top: float) -> list[tuple[float, float]]:
     return list(dict.fromkeys(outline))
 
 
-def key(rng: Random, teeth: Teeth) -> Mesh:
-    """It hangs by its bow from the origin."""
+def key(rng: Random, teeth: Teeth, side: int) -> Mesh:
+    """It hangs by its bow from the origin, with its teeth to the right, or at -1 the left."""
     bow = ring(0.015, 0.0035, _METAL, 18).turned(x=90).at(0, -0.008, 0.0015)
-    return join(bow, extrude(_bit(teeth, 0.046), 0.003, _METAL).at(y=-0.07))
+    return join(bow, extrude(_bit(teeth, 0.046), 0.003, _METAL).scaled(side, 1, 1).at(y=-0.07))
 
 
 def keyhole(rng: Random, teeth: Teeth) -> Mesh:
@@ -75,42 +76,51 @@ def _hooks(count: int) -> list[float]:
     return [round((hook - (count - 1) / 2) * _PITCH, 4) for hook in range(count)]
 
 
-def _cuts(rng: Random, rung: Rung, count: int) -> list[Teeth]:
-    """The first four fit. Any two differ in two teeth, but high up a look-alike differs in one."""
+def _cuts(rng: Random, hard: Difficulty, fitting: int, count: int) -> list[Teeth]:
+    """Each differs from those that fit in two teeth, but the finer, the more differ in one."""
     found: list[Teeth] = []
     while len(found) < count:
-        teeth = list(rng.choices((1, 2, 3), k=4 if rung.number <= 2 else 5))
-        twin = rung.number >= 4 and len(found) >= 4
+        teeth = rng.choices((1, 2, 3), k=4 if hard.clues <= 2 else 5)
+        twin = len(found) >= fitting and rng.random() < hard.fineness / (hard.fineness + 2)
         if twin:
-            tooth = rng.randrange(len(teeth))
-            teeth = [teeth[n] if n == tooth else cut for n, cut in enumerate(found[len(found) % 4])]
-        apart = [sum(a != b for a, b in zip(teeth, other, strict=True)) for other in found]
+            tooth, model = rng.randrange(len(teeth)), rng.choice(found[:fitting])
+            teeth = [teeth[n] if n == tooth else cut for n, cut in enumerate(model)]
+        apart = [sum(a != b for a, b in zip(teeth, fit, strict=True)) for fit in found[:fitting]]
         if len(set(teeth)) > 1 and min(apart, default=2) >= (1 if twin else 2):
             found.append(tuple(teeth))
     return found
 
 
-def design(answer: str, rung: Rung, rng: Random) -> Design:
-    count = min(10, 4 + rung.number + rung.number // 3)
-    cuts, digits = _cuts(rng, rung, count), [*answer, *spares(rng, DIGITS, answer, count - 4)]
+def design(answer: str, hard: Difficulty, rng: Random) -> Design:
+    length, hooks = len(answer), min(4, 2 + hard.clues // 4)
+    count = hooks * (math.ceil(length / 2) + max(hard.lookalikes - 2, 0))
+    cuts = _cuts(rng, hard, length, count)
+    digits = [*answer, *rng.choices(DIGITS, k=count - length)]
     order, props = rng.sample(range(count), count), []
-    for group in split(order, min(count // 2, 1 + rung.number)):
-        things = [Thing(key_board, (len(group),))]
-        for x, n in zip(_hooks(len(group)), group, strict=True):
-            things.append(Thing(key, (cuts[n],), detail=_DETAIL, needed=n < 4).at(x, _HOOK))
-            things.append(character_clue(digits[n], rung.lettering(0.018), n < 4).at(x, _TAG))
+    for group in split(order, count // hooks):
+        things = [Thing(key_board, (hooks,))]
+        for x, n in zip(_hooks(hooks), group, strict=True):
+            side = rng.choice((1, -1)) if hard.fineness >= 3 else 1
+            things.append(
+                Thing(key, (cuts[n], side), detail=_DETAIL, needed=n < length).at(x, _HOOK)
+            )
+            things.append(character_clue(digits[n], hard.lettering(0.018), n < length).at(x, _TAG))
         facts = [(f"key {digits[n]}", "teeth", _told(cuts[n])) for n in group]
         text = listed(f"{name} with teeth {teeth}" for name, _, teeth in facts)
         props.append(Prop([thing.at(z=0.01) for thing in things], [Sight(text, facts)]))
     holes = [
         Thing(keyhole, (cuts[n],), detail=_DETAIL, needed=True).at(x, 0.012)
-        for n, x in enumerate(dial_places(4))
+        for n, x in enumerate(dial_places(length))
     ]
-    facts = [(f"keyhole {n + 1}", "teeth", _told(cuts[n])) for n in range(4)]
+    facts = [(f"keyhole {n + 1}", "teeth", _told(cuts[n])) for n in range(length)]
     fits = listed(f"keyhole {n} takes key {digit}" for n, digit in enumerate(answer, 1))
-    wrong = [Shortcut(kind="one_source", answer="".join(digits[n] for n in order if n < 4))]
-    for n in range(4, count if rung.number >= 4 else 4):
-        wrong.append(Shortcut(kind="decoy", answer=answer.replace(answer[n % 4], digits[n])))
+    wrong = [Shortcut(kind="one_source", answer="".join(digits[n] for n in order if n < length))]
+    wrong += [
+        Shortcut(kind="decoy", answer=answer[:n] + digit + answer[n + 1 :])
+        for teeth, digit in zip(cuts[length:], digits[length:], strict=True)
+        for n in range(length)
+        if sum(a != b for a, b in zip(teeth, cuts[n], strict=True)) == 1
+    ]
     return Design(
         props,
         Prop(holes, [Sight(f"keyholes for the teeth {listed(f[2] for f in facts)}", facts)]),
@@ -126,11 +136,11 @@ def _told(teeth: Teeth) -> str:
 
 def solve(things: Sequence[Thing]) -> Iterable[str]:
     tags, holes = of_kind(things, character), of_kind(things, keyhole)
-    tagged = [(thing.params, nearest(thing, tags).params) for thing in of_kind(things, key)]
+    tagged = [(thing.params[:1], nearest(thing, tags).params) for thing in of_kind(things, key)]
     fitting = [
         [tag[0] for teeth, tag in tagged if tag and teeth and teeth == h.params] for h in holes
     ]
     return codes([digits[0] if len(digits) == 1 else None for digits in fitting])
 
 
-MECHANISM = Mechanism("keys", design, solve)
+MECHANISM = Mechanism("keys", design, solve, "keys")

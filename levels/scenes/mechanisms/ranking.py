@@ -1,6 +1,6 @@
 """Lettered jars or candles, put in order by level or height, the way that the lock shows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 from random import Random
 
@@ -9,11 +9,11 @@ from levels.question import LETTERS, Shortcut
 from levels.scenes.art.lettering import CREAM, character, character_clue
 from levels.scenes.art.locks import dial_places
 from levels.scenes.art.paints import BRASS, DARK_WOOD, FLAME
-from levels.scenes.ladder import Rung
+from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Answers, Design, Mechanism, Prop, Sight, nearest, of_kind
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import ball, box, cylinder, lathe, sheet
-from levels.scenes.spec import Pose, Thing
+from levels.scenes.spec import Thing
 
 _MARKS, _STEP, _BASE, _PITCH = 7, 0.024, 0.045, 0.095
 _SAMPLE = 0.22
@@ -51,53 +51,55 @@ def plinth(rng: Random) -> Mesh:
     )
 
 
-def answers(rung: Rung) -> Answers:
-    count = 6 if rung.number >= 4 else 4
-    return Answers(LETTERS[:count], count)
+def answers(hard: Difficulty) -> Answers:
+    return Answers(LETTERS[: hard.length], hard.length)
 
 
-def design(answer: str, rung: Rung, rng: Random) -> Design:
-    what, count, rising = rng.choice(("jar", "candle")), len(answer), rng.random() < 0.5
+def design(answer: str, hard: Difficulty, rng: Random) -> Design:
+    (what, other), count, rising = rng.sample(("jar", "candle"), 2), len(answer), rng.random() < 0.5
     levels = sorted(rng.sample(range(1, _MARKS + 1), count), reverse=not rising)
-    order, props = rng.sample(range(count), count), []
-    for group in split(order, 1 if rung.number == 1 else count // 2):
-        things = []
-        for place, n in enumerate(group):
-            # Its height shows from afar. What cannot be read from there is its letter.
-            shown = Thing(measure, (what, levels[n]), detail=_STEP, gist=1, needed=True)
-            letter = character_clue(answer[n], rung.lettering(0.019), True).at(0, 0.0205, 0.0366)
-            pose = Pose((round((place - (len(group) - 1) / 2) * _PITCH, 4), 0, 0.01))
-            things += [thing.within(pose) for thing in (Thing(plinth), shown.at(y=_BASE), letter)]
-        facts = [(f"{what} {answer[n]}", "level", str(levels[n])) for n in group]
-        props.append(
-            Prop(things, [Sight(listed(f"{name} at level {n}" for name, _, n in facts), facts)])
-        )
+    lettered = rng.sample(list(zip(answer, levels, strict=True)), count)
+    groups = split(lettered, 1 if hard.clues == 1 else count // 2)
+    props = [_prop(hard, what, group, True) for group in groups]
+    for _ in range(max(hard.lookalikes - 3, 0)):
+        pair = zip(rng.sample(LETTERS[:count], 2), rng.sample(range(1, _MARKS + 1), 2), strict=True)
+        props.append(_prop(hard, other, list(pair), False))
     row = Thing(samples, (what, count, rising), detail=0.028, needed=True).at(0, -0.02, 0.003)
     way = "from lowest to highest" if rising else "from highest to lowest"
+    wrong = [
+        Shortcut(kind="one_source", answer=answer[::-1]),
+        Shortcut(kind="echo", answer=LETTERS[:count]),
+    ]
     return Design(
         props,
         Prop([row], [Sight(f"a lock with {what}s that go {way}", [("lock", "order", way)])]),
         f"Order the {what}s as the small ones on the door's lock are, and list their letters.",
         f"Going {way}, the {what}s are {listed(answer)}.",
-        [
-            Shortcut(kind="one_source", answer=answer[::-1]),
-            Shortcut(kind="echo", answer=LETTERS[:count]),
-        ],
+        wrong,
     )
 
 
+def _prop(hard: Difficulty, what: str, group: Sequence[tuple[str, int]], needed: bool) -> Prop:
+    things = []
+    for place, (letter, level) in enumerate(group):
+        # Its height shows from afar. What cannot be read from there is its letter.
+        shown = Thing(measure, (what, level), detail=_STEP, gist=1, needed=needed).at(y=_BASE)
+        tag = character_clue(letter, hard.lettering(0.019), needed).at(0, 0.0205, 0.0366)
+        x = round((place - (len(group) - 1) / 2) * _PITCH, 4)
+        things += [thing.at(x, 0, 0.01) for thing in (Thing(plinth), shown, tag)]
+    facts = [(f"{what} {letter}", "level", str(level)) for letter, level in group]
+    return Prop(things, [Sight(listed(f"{name} at level {n}" for name, _, n in facts), facts)])
+
+
 def solve(things: Sequence[Thing]) -> Iterable[str]:
-    letters, real = of_kind(things, character), of_kind(things, measure)
-    ways = of_kind(things, samples)[0].params[2:] or (False, True)
-
-    def fits(order: Sequence[str]) -> Iterator[bool]:
-        """`order` goes from the lowest up."""
-        for thing, letter in zip(sorted(real, key=lambda t: t.params[1:2]), order, strict=True):
-            yield nearest(thing, letters).params[:1] in ((), (letter,))
-
-    readable = all(thing.params for thing in real)
-    orders = (o for o in permutations(LETTERS[: len(real)]) if not readable or all(fits(o)))
-    return ("".join(order if rising else order[::-1]) for order in orders for rising in ways)
+    what, count, rising = of_kind(things, samples)[0].params or (None, 4, True)
+    ranked = [thing for thing in of_kind(things, measure) if thing.params[:1] == (what,)]
+    ranked.sort(key=lambda thing: thing.params[1], reverse=not rising)
+    letters = of_kind(things, character)
+    read = [nearest(thing, letters).params[:1] for thing in ranked] if len(ranked) == count else []
+    for order in permutations(LETTERS[:count]):
+        if all(seen in ((), (letter,)) for seen, letter in zip(read, order, strict=False)):
+            yield "".join(order)
 
 
-MECHANISM = Mechanism("ranking", design, solve, answers, "sequence")
+MECHANISM = Mechanism("ranking", design, solve, "lettered things", answers, "sequence")

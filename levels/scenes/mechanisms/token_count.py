@@ -1,7 +1,8 @@
-"""Counting tokens of four shapes on a rack that is too long for one view."""
+"""Counting tokens of several shapes on a rack that is too long for one view."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from random import Random
 
 from levels.puzzles.layout import because, listed
@@ -9,9 +10,9 @@ from levels.question import Shortcut
 from levels.scenes.art.lettering import EMBLEMS, character
 from levels.scenes.art.locks import dial_places
 from levels.scenes.art.paints import BRASS, DARK_WOOD, WEAVE
-from levels.scenes.ladder import Rung
+from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Answers, Design, Mechanism, Prop, Sight, codes, of_kind
-from levels.scenes.mesh import Mesh, Paint, join
+from levels.scenes.mesh import Mesh, Paint, cos_sin, join
 from levels.scenes.solids import ball, box, cylinder, extrude
 from levels.scenes.spec import Thing
 from levels.scenes.stages import FIELD, STRIDE, view_centres
@@ -21,9 +22,22 @@ _RISE, _TREAD = 0.058, 0.04
 _TINTS = ("#e5533d", "#f2c230", "#46b877", "#5a9bf0", "#f0f0ea", "#e98ccb")
 
 
+def _polygon(corners: int, *reaches: float) -> list[tuple[float, float]]:
+    points = (cos_sin(90 + 360 * n / corners) for n in range(corners))
+    return [(x * reach, y * reach) for (x, y), reach in zip(points, cycle(reaches))]
+
+
+_SHAPES = EMBLEMS | {
+    "pentagon": _polygon(5, 0.52),
+    "hexagon": _polygon(6, 0.52),
+    "six-pointed star": _polygon(12, 0.55, 0.27),
+    "four-pointed star": _polygon(8, 0.56, 0.22),
+}
+
+
 def token(rng: Random, shape: str) -> Mesh:
     """A flat shape that stands on a peg. It is centred on the origin."""
-    outline = [(x * _SIZE, y * _SIZE) for x, y in EMBLEMS[shape]]
+    outline = [(x * _SIZE, y * _SIZE) for x, y in _SHAPES[shape]]
     return extrude(outline, 0.005, Paint("tint", gloss=0.5, glow=0.15))
 
 
@@ -53,13 +67,18 @@ def rack(rng: Random, views: int) -> Mesh:
     )
 
 
-def views(rung: Rung) -> int:
-    return 3 if rung.number >= 4 else 2
+def views(hard: Difficulty) -> int:
+    return 3 if hard.clues >= 4 else 2
 
 
-def design(answer: str, rung: Rung, rng: Random) -> Design:
-    centres = view_centres(views(rung))
-    shapes = rng.sample(list(EMBLEMS), 5 + rung.number // 2)
+def answers(hard: Difficulty) -> Answers:
+    return Answers("12345678" if hard.clues >= 8 else "12345", hard.length, repeats=True)
+
+
+def design(answer: str, hard: Difficulty, rng: Random) -> Design:
+    centres = view_centres(views(hard))
+    pool, length = list(_SHAPES if hard.fineness >= 2 else EMBLEMS), len(answer)
+    shapes = rng.sample(pool, min(length + 1 + hard.lookalikes // 3, len(pool)))
     columns = round(STRIDE * len(centres) / _PITCH)
     spots = [
         (round((column - (columns - 1) / 2) * _PITCH + rng.uniform(-0.004, 0.004), 4), row)
@@ -68,15 +87,15 @@ def design(answer: str, rung: Rung, rng: Random) -> Design:
     ]
     rng.shuffle(spots)
     tints = {spot: rng.choice(_TINTS) for spot in spots}
-    others = rng.choices(shapes[4:], k=2 + 3 * rung.number)
+    spare = len(spots) - length * int(answers(hard).symbols[-1])
+    others = rng.choices(shapes[length:], k=min(4 + 2 * hard.lookalikes, spare))
+    shapes = shapes[:length]
     # First two in the middle of each view, which no other sees, then one where views overlap.
     anchors = [*centres, *centres, *(x + STRIDE / 2 for x in centres[:-1])]
     first = [
         spots.pop(next(n for n, (x, _) in enumerate(spots) if abs(x - at) < 0.03)) for at in anchors
     ]
-    wanted = [
-        shape for shape, digit in zip(shapes, answer, strict=False) for _ in range(int(digit))
-    ]
+    wanted = [shape for shape, digit in zip(shapes, answer, strict=True) for _ in range(int(digit))]
     dealt = others + wanted
     rng.shuffle(dealt)
     placed = dict(zip(first + spots, dealt, strict=False))
@@ -94,18 +113,18 @@ def design(answer: str, rung: Rung, rng: Random) -> Design:
     lazy = [*seen, sum(seen, Counter[str]())]
     return Design(
         [Prop(things, sights)],
-        _lock(shapes[:4]),
+        _lock(shapes),
         "Each digit counts the rack's tokens of the shape over that dial of the door's lock.",
-        f"Counting each token once, {because(shapes[:4], answer)}.",
+        f"Counting each token once, {because(shapes, answer)}.",
         [
-            Shortcut(kind="one_source", answer="".join(str(min(9, each[s])) for s in shapes[:4]))
+            Shortcut(kind="one_source", answer="".join(str(min(9, each[s])) for s in shapes))
             for each in lazy
         ],
     )
 
 
 def _sight(mine: Sequence[str], shapes: Sequence[str]) -> Sight:
-    counts = [(shape, str(mine.count(shape))) for shape in shapes[:4]]
+    counts = [(shape, str(mine.count(shape))) for shape in shapes]
     text = listed(f"{shape} {count}" for shape, count in counts)
     return Sight(
         f"its stretch of the rack, with tokens: {text}", [(s, "count", n) for s, n in counts]
@@ -114,7 +133,7 @@ def _sight(mine: Sequence[str], shapes: Sequence[str]) -> Sight:
 
 def _lock(shapes: Sequence[str]) -> Prop:
     things = []
-    for x, shape in zip(dial_places(4), shapes, strict=True):
+    for x, shape in zip(dial_places(len(shapes)), shapes, strict=True):
         sample = Thing(token, (shape,), tint="#d9c9a0", detail=_SIZE, needed=True)
         things += [sample.at(x, 0.025), Thing(character, ("#", 0.016)).at(x, -0.02, 0.0003)]
     text = f"a lock that asks for the number of each of {listed(shapes)}"
@@ -129,6 +148,4 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
     return codes([str(counts[shape]) if shape and not counts[()] else None for shape in asked])
 
 
-MECHANISM = Mechanism(
-    "token_count", design, solve, lambda rung: Answers("12345", repeats=True), views=views
-)
+MECHANISM = Mechanism("token_count", design, solve, "tokens on the rack", answers, views=views)

@@ -9,17 +9,26 @@ from levels.question import DIGITS, Shortcut
 from levels.scenes.art.lettering import character, character_clue
 from levels.scenes.art.locks import dial_places
 from levels.scenes.art.paints import BRASS, DARK_WOOD, MOTTLE
-from levels.scenes.ladder import Rung
-from levels.scenes.mechanism import Design, Mechanism, Prop, Sight, codes, of_kind, reading_order
+from levels.scenes.ladder import Difficulty
+from levels.scenes.mechanism import (
+    Answers,
+    Design,
+    Mechanism,
+    Prop,
+    Sight,
+    codes,
+    of_kind,
+    reading_order,
+)
 from levels.scenes.mesh import Mesh, Paint, Point, join
 from levels.scenes.solids import ball, box, tube
 from levels.scenes.spec import Thing
 from levels.scenes.stages import STRIDE, view_centres
 
-_LETTERS = "AEFHKM"
+_LETTERS = "AEFHKMRTX"
 _LANE, _MIDDLE, _TERMINAL, _HEIGHT = 0.034, 0.125, 0.035, 0.017
 # What must be made out is the gap between two wires.
-_DETAIL = 0.02
+_DETAIL = 0.015
 _WIRE = Paint("#e8892b", gloss=0.5, glow=0.1)
 
 # For each step along the board, the lane of each wire, from the top.
@@ -66,7 +75,7 @@ def wire_board(rng: Random, views: int, count: int) -> Mesh:
 
 
 def _height(lane: int, count: int) -> float:
-    return round(((count - 1) / 2 - lane) * _LANE, 4)
+    return round(((count - 1) / 2 - lane) * min(_LANE, 0.205 / count), 4)
 
 
 def _weave(rng: Random, count: int, steps: int) -> Lanes:
@@ -78,16 +87,19 @@ def _weave(rng: Random, count: int, steps: int) -> Lanes:
     return tuple(lanes)
 
 
-def views(rung: Rung) -> int:
-    return 3 if rung.number >= 4 else 2
+def views(hard: Difficulty) -> int:
+    return 3 if hard.clues >= 4 else 2
 
 
-def design(answer: str, rung: Rung, rng: Random) -> Design:
-    centres, count = view_centres(views(rung)), min(6, 4 + rung.number // 2)
-    letters, asked = rng.sample(_LETTERS, count), rng.sample(range(count), 4)
+def design(answer: str, hard: Difficulty, rng: Random) -> Design:
+    centres, count = (
+        view_centres(views(hard)),
+        min(len(_LETTERS), len(answer) + hard.lookalikes // 3),
+    )
+    letters, asked = rng.sample(_LETTERS, count), rng.sample(range(count), len(answer))
     things, sights, lanes = [Thing(wire_board, (len(centres), count))], [], list(range(count))
     for at in centres:
-        weave = _weave(rng, count, min(6, 2 + rung.number))
+        weave = _weave(rng, count, min(10, 2 + hard.clues))
         left = _TERMINAL * (at == centres[0]) - STRIDE / 2
         right = STRIDE / 2 - _TERMINAL * (at == centres[-1])
         things.append(
@@ -102,7 +114,10 @@ def design(answer: str, rung: Rung, rng: Random) -> Design:
     at_end = {lanes[start]: digit for start, digit in zip(asked, answer, strict=True)}
     rest = iter(spares(rng, DIGITS, answer, count))
     digits = [at_end[lane] if lane in at_end else next(rest) for lane in range(count)]
-    edge, height = STRIDE * len(centres) / 2 - 0.012, rung.lettering(_HEIGHT)
+    edge, height = (
+        STRIDE * len(centres) / 2 - 0.012,
+        hard.lettering(min(_HEIGHT, round(0.135 / count, 4))),
+    )
     for lane in range(count):
         y = _MIDDLE + _height(lane, count)
         things.append(character_clue(letters[lane], height, lane in asked).at(-edge, y))
@@ -116,7 +131,7 @@ def design(answer: str, rung: Rung, rng: Random) -> Design:
     wanted = [letters[start] for start in asked]
     marks = [
         character_clue(letter, 0.026, True).at(x, 0, 0.0003)
-        for letter, x in zip(wanted, dial_places(4), strict=True)
+        for letter, x in zip(wanted, dial_places(len(answer)), strict=True)
     ]
     return Design(
         [Prop([thing.at(z=0.01) for thing in things], sights)],
@@ -140,7 +155,7 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
     on_board = sorted((s for s in signs if s.piece == stretches[0].piece), key=reading_order)
     starts, ends = on_board[: len(on_board) // 2], on_board[len(on_board) // 2 :]
     if not all(stretch.params for stretch in stretches):
-        return codes([None] * 4)
+        return codes([None] * len(asked))
     found = {}
     for lane, start in enumerate(starts):
         for stretch in stretches:
@@ -150,4 +165,6 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
     return codes([found.get(letter) for letter in asked])
 
 
-MECHANISM = Mechanism("wires", design, solve, views=views)
+MECHANISM = Mechanism(
+    "wires", design, solve, "wires", lambda hard: Answers(length=hard.length), views=views
+)
