@@ -7,7 +7,7 @@ from random import Random
 from levels.puzzles.layout import listed, split
 from levels.question import LETTERS, Shortcut
 from levels.scenes.art.lettering import CREAM, character, character_clue
-from levels.scenes.art.locks import dial_places
+from levels.scenes.art.locks import dial_places, lock_plate
 from levels.scenes.art.paints import BRASS, DARK_WOOD, FLAME
 from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Answers, Design, Mechanism, Prop, Sight, nearest, of_kind
@@ -92,7 +92,8 @@ def _prop(hard: Difficulty, what: str, group: Sequence[tuple[str, int]], needed:
 
 
 def solve(things: Sequence[Thing]) -> Iterable[str]:
-    what, count, rising = of_kind(things, samples)[0].params or (None, 4, True)
+    (count,) = of_kind(things, lock_plate)[0].params
+    what, _, rising = of_kind(things, samples)[0].params or (None, count, True)
     ranked = [thing for thing in of_kind(things, measure) if thing.params[:1] == (what,)]
     ranked.sort(key=lambda thing: thing.params[1], reverse=not rising)
     letters = of_kind(things, character)

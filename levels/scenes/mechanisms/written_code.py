@@ -9,7 +9,7 @@ from levels.puzzles.layout import listed, split
 from levels.question import DIGITS, Shortcut
 from levels.scenes.art.carriers import on_carrier
 from levels.scenes.art.lettering import EMBLEMS, emblems, label
-from levels.scenes.art.locks import dial_places
+from levels.scenes.art.locks import dial_places, lock_plate
 from levels.scenes.art.paints import BRASS
 from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Design, Mechanism, Prop, Sight, codes, of_kind
@@ -79,10 +79,10 @@ def _prop(rng: Random, hard: Difficulty, text: str, mark: Mark, needed: bool) ->
 def solve(things: Sequence[Thing]) -> Iterable[str]:
     labels = [thing.params for thing in of_kind(things, label) if thing.params]
     marks = [thing.params[0] if thing.params else None for thing in of_kind(things, emblems)]
+    (dials,), marks = of_kind(things, lock_plate)[0].params, marks or ["CODE"]
     parts = [
-        [text for text, _, heading, under in labels if mark in (heading, under)]
-        or codes([None] * 2)
-        for mark in marks or ["CODE"]
+        [text for text, _, heading, under in labels if mark in (heading, under)] or codes(blank)
+        for mark, blank in zip(marks, split([None] * dials, len(marks)), strict=True)
     ]
     return map("".join, product(*parts))
 
