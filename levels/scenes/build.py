@@ -21,9 +21,9 @@ from levels.scenes.mesh import Surface
 from levels.scenes.picture import Shot
 from levels.scenes.render.world import world_of
 from levels.scenes.spec import Place, Room, Thing
-from levels.scenes.stages import FIELD, Stage, close_up, labels, staged_room
+from levels.scenes.stages import Stage, close_up, labels, staged_room
 from levels.scenes.theme import LOCK_AT, Theme
-from levels.scenes.traps import draw_swaps, swapped, with_traps
+from levels.scenes.traps import NOTE_FIELD, draw_swaps, swapped, with_traps
 from levels.schema import Level, Lock, View
 from levels.suite import Draw
 from levels.variants import Variant
@@ -41,7 +41,7 @@ def build_scene(
         answer = answers.draw(rng, answer)
     other = "other " if variant == "keep" else ""
     rng = draw.rng(f"{other}traps")
-    swaps = draw_swaps(rng, len(answer), hard.traps if mechanism.field == FIELD else 0)
+    swaps = draw_swaps(rng, len(answer), hard.traps if mechanism.field >= NOTE_FIELD else 0)
     before = swapped(answer, reversed(swaps))
     design = mechanism.design(before, hard, draw.rng(f"{other}look"))
     if swaps:

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from levels.boxes import WHOLE, Box, centred
+from levels.boxes import WHOLE, Box, centred, longer_side
 from levels.findings import Finding
 from levels.picture import DEFAULT_SIZE
 from levels.question import Sighting
@@ -30,7 +30,8 @@ _ROUGHLY = 0.9
 _SLIVER = 0.3
 # The least difference, out of 255 in some channel, between a clue's dark and light pixels.
 _CONTRAST = 50
-_AROUND: Box = (-1.0, -1.0, 2.0, 2.0)
+# Fewer pixels than this are counted again, more finely.
+_FEW = 400
 
 
 def check_mechanism(mechanism: Mechanism, levels: Sequence[Level], drawn: int) -> list[Finding]:
@@ -63,16 +64,11 @@ class Survey:
             if sighting is None:
                 yield f"no view of the evidence shows the {self._name(clue)}"
                 continue
-            zoom = 1 / min(sighting.span, 1)
-            lens = self._shots[sighting.view].camera.lens(64, box := self._box(clue, sighting.view))
-            pixel = max(box[2] - box[0], box[3] - box[1]) * DEFAULT_SIZE * zoom / 64
-            count = np.count_nonzero(self._world.ids(lens) == clue) * pixel**2
-            if (size := self._things[clue].detail * self._scale(clue, count)) < LEGIBLE * _ROUGHLY:
+            count, zoom = self._counted(clue, sighting.view), 1 / min(sighting.span, 1)
+            size = self._things[clue].detail * self._scale(clue, count) * zoom
+            if size < LEGIBLE * _ROUGHLY:
                 yield f"the {self._name(clue)} has {size:.1f} px in {sighting.view}"
-            if (
-                count
-                < _ROUGHLY * np.count_nonzero(self._world.ids(lens, [clue]) == clue) * pixel**2
-            ):
+            if count < _ROUGHLY * self._counted(clue, sighting.view, alone=True):
                 yield f"the {self._name(clue)} is covered in {sighting.view}"
 
     def borderline(self) -> Iterator[str]:
@@ -117,9 +113,20 @@ class Survey:
         counts = {}
         for view, shot in self._shots.items():
             if (self._world.ids(shot.camera.lens(DEFAULT_SIZE // 2), self._clues) >= 0).any():
-                ids = shot.ids(DEFAULT_SIZE)
-                counts[view] = np.bincount(ids.ravel() + 1, minlength=len(self._things) + 1)[1:]
+                ids = shot.ids(DEFAULT_SIZE).ravel()
+                counts[view] = found = (
+                    np.bincount(ids + 1, minlength=len(self._things) + 1)[1:] * 1.0
+                )
+                for clue in self._clues:
+                    if 0 < found[clue] < _FEW:
+                        found[clue] = self._counted(clue, view)
         return counts
+
+    def _counted(self, clue: int, view: str, alone: bool = False) -> float:
+        """A clue's pixels in a view, with their fractions."""
+        box = self._box(clue, view)
+        ids = self._world.ids(self._shots[view].camera.lens(48, box), [clue] if alone else None)
+        return float(np.count_nonzero(ids == clue) * (longer_side(box) * DEFAULT_SIZE / 48) ** 2)
 
     @cached_property
     def _areas(self) -> dict[int, float]:
@@ -140,9 +147,11 @@ class Survey:
 
     def _share(self, clue: int, view: str) -> float:
         """How much of a clue is in the picture and uncovered."""
-        lens = self._shots[view].camera.lens(3 * DEFAULT_SIZE // 2, _AROUND)
-        whole = 4 * np.count_nonzero(self._world.ids(lens, [clue]) == clue)
-        return float(self._counts[view][clue] / max(whole, 1))
+        camera = self._shots[view].camera
+        box = box_around(camera.project(self._world.corners(clue).astype(float))[0])
+        ids = self._world.ids(camera.lens(48, box), [clue])
+        whole = np.count_nonzero(ids == clue) * (longer_side(box) * DEFAULT_SIZE / 48) ** 2
+        return float(self._counts[view][clue] / max(whole, 1e-9))
 
     def _may_show(self, view: str) -> set[int]:
         """What a keen eye might make out. In a close-up that includes all that a zoom would."""

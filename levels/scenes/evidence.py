@@ -15,7 +15,9 @@ from levels.scenes.mesh import cos_sin
 from levels.scenes.render.world import World
 
 # A clue's detail, in pixels of a picture of the default size. No view shows one between the two.
-LEGIBLE, ILLEGIBLE = 10, 5
+# The lower one is low because a strong model reads bold digits of 4 px. So a `detail` is from
+# 0.012 to 0.018 m, or `SMALL_PRINT`.
+LEGIBLE, ILLEGIBLE = 10, 2.7
 # The share of a clue that nothing may cover.
 UNCOVERED = 0.97
 # The cosine of the most oblique angle from which a face is read.

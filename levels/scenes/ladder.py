@@ -7,7 +7,7 @@ MIN_PLACES, MAX_PLACES = 4, 40
 MAX_TRAPS, MAX_RUNG = 12, 60
 MAX_CLUTTER, MAX_UNSAID = 10, 2
 # The height of lettering that takes a zoom even from a close-up.
-SMALL_PRINT = 0.0042
+SMALL_PRINT = 0.0018
 
 
 class Difficulty(NamedTuple):

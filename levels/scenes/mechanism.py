@@ -82,7 +82,7 @@ class Mechanism:
     views: Callable[[Difficulty], int] = lambda hard: 1
     """How many overlapping close-ups each stage has."""
     field: float = FIELD
-    """The width that a close-up takes in. Only the usual one has room for the notes of traps."""
+    """The width that a close-up takes in."""
 
 
 def codes(known: Sequence[str | None]) -> Iterable[str]:

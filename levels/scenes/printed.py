@@ -21,7 +21,7 @@ from levels.scenes.spec import Thing
 from levels.scenes.textures import Texture
 
 # Small, and seen from near: a card's largest digits must not be legible from across the room.
-_WIDE, _FIELD = 0.145, 0.17
+_WIDE, _FIELD = 0.08, 0.096
 _SMALLEST, _LARGEST = 10 * _WIDE / WIDTH, 88 * _WIDE / WIDTH
 
 
@@ -39,8 +39,8 @@ def card(rng: Random, content: Card) -> Mesh:
 
 def card_stand(rng: Random) -> Mesh:
     return join(
-        box(0.156, 0.12, 0.006, DARK_WOOD, 0.002).at(0, 0.025, -0.0035),
-        box(0.1, 0.026, 0.04, DARK_WOOD, 0.005).at(z=-0.014),
+        box(0.087, 0.067, 0.006, DARK_WOOD, 0.002).at(0, 0.0145, -0.0035),
+        box(0.06, 0.015, 0.04, DARK_WOOD, 0.003).at(z=-0.014),
     )
 
 
@@ -61,7 +61,7 @@ def _design(mechanism: cards.Mechanism, answer: str, hard: Difficulty, rng: Rand
     ):
         face = Thing(card, (shown.content,), detail=_SMALLEST, gist=_LARGEST, needed=number < clues)
         sight = Sight(text, [(fact.subject, fact.attribute, fact.value) for fact in shown.facts])
-        props.append(Prop([Thing(card_stand), face.at(y=0.085)], [sight]))
+        props.append(Prop([Thing(card_stand), face.at(y=0.048)], [sight]))
     return Design(
         props,
         reason=puzzle.design.reason,

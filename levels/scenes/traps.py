@@ -18,6 +18,8 @@ from levels.scenes.stages import view_centres
 
 Swap = tuple[int, int]
 
+# A close-up that takes in less than this has no room for a note.
+NOTE_FIELD = 0.3
 _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _HEIGHT = 0.0135
 _CHORES = (

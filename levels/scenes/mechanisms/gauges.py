@@ -16,7 +16,7 @@ from levels.scenes.mesh import Mesh, Paint, cos_sin, join
 from levels.scenes.solids import ball, box, cylinder, extrude, lathe, oval, tube
 from levels.scenes.spec import Thing
 
-_RADIUS, _MIDDLE, _NUMERALS, _SWATCH = 0.068, 0.125, 0.0135, 0.03
+_RADIUS, _MIDDLE, _NUMERALS, _SWATCH = 0.068, 0.125, 0.0135, 0.018
 _INK = Paint("#1d2230")
 
 # The colours of the upper and the lower half.
@@ -38,6 +38,8 @@ def gauge(
     rng: Random, rim: Rim, zero: int, step: int, needle: int, shown: str, lettering: float
 ) -> Mesh:
     """Angles run clockwise from the top. Of the ten marks, those in `shown` have a numeral."""
+    scale = _scale(lettering)
+    lettering /= scale
     reach = 0.052 - lettering * 0.8
     tick = box(0.0022, 0.008, 0.0004, _INK).at(y=0.054)
     tip = reach - lettering * 0.7
@@ -54,20 +56,27 @@ def gauge(
         if str(digit) in shown:
             numeral = character(rng, str(digit), lettering)
             parts.append(numeral.at(reach * sin, reach * cos, digit * 2e-5))
-    return join(parts)
+    return join(parts).scaled(scale)
 
 
-def gauge_stand(rng: Random) -> Mesh:
+def _scale(lettering: float) -> float:
+    """One in small print is as small as a watch, so that a single zoom takes it in."""
+    return 1 if lettering == _NUMERALS else 0.4
+
+
+def gauge_stand(rng: Random, scale: float) -> Mesh:
     stem = [(0.02, 0.012), (0.009, 0.022), (0.007, 0.04), (0.012, 0.048), (0.008, 0.06)]
     case = cylinder(_RADIUS + 0.002, 0.028, BRASS, 24).turned(x=-90).at(0, _MIDDLE, -0.002)
-    return join(case, join(cylinder(0.04, 0.012, DARK_WOOD, 20), lathe(stem, BRASS)).at(z=-0.016))
+    return join(
+        case, join(cylinder(0.04, 0.012, DARK_WOOD, 20), lathe(stem, BRASS)).at(z=-0.016)
+    ).scaled(scale)
 
 
 def swatch(rng: Random, rim: Rim) -> Mesh:
     """A small gauge with no scale, which stands for the real one."""
-    face = extrude(oval(_SWATCH + 0.014, _SWATCH + 0.014), 0.001, Paint(CREAM, gloss=0))
-    mark = character(rng, "?", 0.011).at(z=0.0013)
-    return join(face, _rim(rim, _SWATCH / 2, 0.0042).at(z=0.002), mark)
+    face = extrude(oval(_SWATCH + 0.016, _SWATCH + 0.016), 0.001, Paint(CREAM, gloss=0))
+    mark = character(rng, "?", 0.006).at(z=0.0013)
+    return join(face, _rim(rim, _SWATCH / 2, 0.0035).at(z=0.002), mark)
 
 
 def _told(rim: Rim) -> str:
@@ -84,7 +93,7 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
     digits = [*map(int, answer), *rng.choices(range(10), k=len(rims) - length)]
     shown = DIGITS if hard.clues <= 2 else "02468" if hard.clues <= 9 else "01"
     lettering, order = hard.lettering(_NUMERALS), rng.sample(range(len(rims)), len(rims))
-    props = []
+    props, scale = [], _scale(lettering)
     for start in range(0, len(order), 2):
         group, things = order[start : start + 2], []
         for x, n in zip((0,) if len(group) == 1 else (-0.09, 0.09), group, strict=True):
@@ -95,7 +104,10 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
             )
             params = rims[n], zero, step, (zero + step * digits[n]) % 360, shown, lettering
             dial = Thing(gauge, params, detail=lettering, needed=n < length)
-            things += [Thing(gauge_stand).at(x, 0, 0.02), dial.at(x, _MIDDLE, 0.02)]
+            things += [
+                Thing(gauge_stand, (scale,)).at(x, 0, 0.02),
+                dial.at(x, _MIDDLE * scale, 0.02),
+            ]
         facts = [(f"{_told(rims[n])} gauge", "reading", str(digits[n])) for n in group]
         props.append(
             Prop(things, [Sight(listed(f"a {name} at {n}" for name, _, n in facts), facts)])

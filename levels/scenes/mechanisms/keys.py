@@ -17,7 +17,7 @@ from levels.scenes.spec import Thing
 
 # A tooth is `_TOOTH` along the shaft, and stands out by one to three times `_CUT`.
 _TOOTH, _CUT, _SHAFT = 0.011, 0.008, 0.007
-_DETAIL = 3 * _CUT
+_DETAIL = 2 * _CUT
 _HOOK, _TAG, _PITCH = 0.175, 0.208, 0.085
 _METAL = Paint("#e8bd58", gloss=0.5, metal=0.4, glow=0.1)
 

@@ -16,7 +16,7 @@ from levels.scenes.solids import ball, box, cylinder, lathe, sheet
 from levels.scenes.spec import Thing
 
 _MARKS, _STEP, _BASE, _PITCH = 7, 0.024, 0.045, 0.095
-_SAMPLE = 0.22
+_SAMPLE = 0.14
 _LINE, _GLASS = Paint("#1d2230"), Paint("#dfeef0", gloss=0.8)
 
 
@@ -40,7 +40,7 @@ def samples(rng: Random, what: str, count: int, rising: bool) -> Mesh:
     """Small ones in a row over the lock's dials."""
     levels = [round(2 + (_MARKS - 2) * n / (count - 1)) for n in range(count)]
     row = zip(levels if rising else levels[::-1], dial_places(count), strict=True)
-    return join(measure(rng, what, level).scaled(0.42, _SAMPLE, 0.1).at(x) for level, x in row)
+    return join(measure(rng, what, level).scaled(0.36, _SAMPLE, 0.1).at(x) for level, x in row)
 
 
 def plinth(rng: Random) -> Mesh:
@@ -64,7 +64,7 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
     for _ in range(max(hard.lookalikes - 3, 0)):
         pair = zip(rng.sample(LETTERS[:count], 2), rng.sample(range(1, _MARKS + 1), 2), strict=True)
         props.append(_prop(hard, other, list(pair), False))
-    row = Thing(samples, (what, count, rising), detail=0.028, needed=True).at(0, -0.02, 0.003)
+    row = Thing(samples, (what, count, rising), detail=0.017, needed=True).at(0, -0.02, 0.003)
     way = "from lowest to highest" if rising else "from highest to lowest"
     wrong = [
         Shortcut(kind="one_source", answer=answer[::-1]),
@@ -83,8 +83,8 @@ def _prop(hard: Difficulty, what: str, group: Sequence[tuple[str, int]], needed:
     things = []
     for place, (letter, level) in enumerate(group):
         # Its height shows from afar. What cannot be read from there is its letter.
-        shown = Thing(measure, (what, level), detail=_STEP, gist=1, needed=needed).at(y=_BASE)
-        tag = character_clue(letter, hard.lettering(0.019), needed).at(0, 0.0205, 0.0366)
+        shown = Thing(measure, (what, level), detail=0.7 * _STEP, gist=1, needed=needed).at(y=_BASE)
+        tag = character_clue(letter, hard.lettering(0.018), needed).at(0, 0.0205, 0.0366)
         x = round((place - (len(group) - 1) / 2) * _PITCH, 4)
         things += [thing.at(x, 0, 0.01) for thing in (Thing(plinth), shown, tag)]
     facts = [(f"{what} {letter}", "level", str(level)) for letter, level in group]

@@ -17,7 +17,7 @@ from levels.scenes.solids import ball, box, cylinder, extrude
 from levels.scenes.spec import Thing
 from levels.scenes.stages import FIELD, STRIDE, view_centres
 
-_SIZE, _PITCH, _ROWS = 0.028, 0.045, 3
+_SIZE, _PITCH, _ROWS = 0.018, 0.045, 3
 _RISE, _TREAD = 0.058, 0.04
 _TINTS = ("#e5533d", "#f2c230", "#46b877", "#5a9bf0", "#f0f0ea", "#e98ccb")
 

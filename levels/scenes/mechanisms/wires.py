@@ -130,7 +130,7 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
         )
     wanted = [letters[start] for start in asked]
     marks = [
-        character_clue(letter, 0.026, True).at(x, 0, 0.0003)
+        character_clue(letter, 0.018, True).at(x, 0, 0.0003)
         for letter, x in zip(wanted, dial_places(len(answer)), strict=True)
     ]
     return Design(

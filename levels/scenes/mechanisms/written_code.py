@@ -19,9 +19,9 @@ from levels.scenes.spec import Thing
 
 Mark = tuple[str, ...]
 
-_HEIGHT = 0.028
+_HEIGHT, _FIELD = 0.018, 0.36
 # An emblem's size on the lock, by how many make one mark.
-_SIZES = {1: 0.031, 2: 0.022, 3: 0.0155}
+_SIZES = {1: 0.018, 2: 0.018, 3: 0.015}
 _WORDS = ("SALT", "TEA", "HOME", "INK", "MAPS", "OIL", "SOAP", "WAX", "RUM", "MINT", "DUST", "PINS")
 
 
@@ -87,4 +87,4 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
     return map("".join, product(*parts))
 
 
-MECHANISM = Mechanism("written_code", design, solve, "labels")
+MECHANISM = Mechanism("written_code", design, solve, "labels", field=_FIELD)
