@@ -6,7 +6,7 @@ It holds the ground truth too, so scores, diagnoses and grades need neither leve
 from collections.abc import Iterator
 from typing import Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, FiniteFloat, ValidationInfo, field_validator
 
 from agents.backends.base import WholeText
 from agents.reader import Extraction
@@ -29,7 +29,7 @@ class Step(Frozen):
     message: str
     """The environment's response."""
     invalid: bool = False
-    reward: float = 0.0
+    reward: FiniteFloat = 0.0
     attempt: Attempt | None = None
     trace: Trace = Trace()
     extraction: Extraction | None = optional(None)
@@ -49,7 +49,7 @@ class Episode(Frozen):
     error: WholeText | None = None
     """Set if play broke off. Such an episode has no outcome, and is never a wrong answer."""
     outcome: Outcome | None = None
-    score: float = 0.0
+    score: FiniteFloat = 0.0
     strict: int = 0
     looks: int = 0
     """Inspections, zooms and clicks before the agent decided to answer."""

@@ -73,7 +73,7 @@ def simulate(out, pool, trials, alpha=0.2, size=19):
 
 def test_the_bound_holds_in_the_users_own_loop(tmp_path):
     (wrong, looks), (control, _) = simulate(tmp_path, pool=300, trials=600)
-    # The rate is exactly alpha in expectation; 0.07 is 2.5 standard errors of pool and trials.
+    # But for ties the expected rate is alpha; 0.07 is 2.5 standard errors of pool and trials.
     assert wrong == pytest.approx(0.2, abs=0.07) and looks < 2.5
     assert control > 0.3
 

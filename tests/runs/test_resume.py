@@ -1,6 +1,7 @@
 """However a run stops, the same command ends with the results of an uninterrupted one."""
 
 import json
+import re
 import resource
 import signal
 import sys
@@ -144,6 +145,13 @@ def test_damage_inside_the_log_is_named_and_left_alone(out, capsys):
     [
         (5, lambda line: line.replace(b'"looks"', b'"leeks"'), 2),
         (5, lambda line: b"[]\n", 2),
+        (
+            5,
+            lambda line: re.sub(
+                rb'"score":[\d.]+,"strict":\d,"looks"', b'"score":NaN,"looks"', line
+            ),
+            2,
+        ),
         (5, lambda line: line.replace(b"tiny", b"t\xffny"), 2),
         (12, lambda line: line[:50] + b"\n", 0),
         (12, lambda line: line[:50], 0),
