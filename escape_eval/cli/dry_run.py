@@ -72,6 +72,6 @@ def _show_table(stages: Sequence[Stage]) -> None:
         ends = stage.figures.get(name, Range(0, 0))
         return " to ".join(dict.fromkeys(money(n) if name == "cost" else f"{n:,.0f}" for n in ends))
 
-    lines = [("", "episodes", *_HEADINGS)]
+    lines: list[tuple[str, ...]] = [("", "episodes", *_HEADINGS)]
     lines += [(s.name, f"{s.episodes:,}", *(cell(s, name) for name in FIGURES)) for s in stages]
     show_aligned(lines)

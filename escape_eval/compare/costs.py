@@ -24,7 +24,7 @@ _COLUMNS = [
 def costs_table(sheets: Sequence[RunSheet]) -> Table:
     """Empty unless some run has a cost or a calibration: the scores have the rest."""
     rows: list[Row] = []
-    prices = {}
+    prices: dict[str, None] = {}
     for sheet in sheets:
         priced = {spec.name: str(spec.price) for spec in sheet.run.config.specs if spec.price}
         prices |= dict.fromkeys(f"{name} {price}" for name, price in priced.items())

@@ -64,7 +64,7 @@ def scores_table(sheets: Sequence[RunSheet]) -> Table:
         *_SYSTEM,
         Column("levels", "levels"),
         *_FIGURES[:-2],
-        Column("images", "views", "number"),
+        Column("images", "", "number"),
         Column("requests", "requests", "number", optional=True),
         Column("images_sent", "images sent", "number", optional=True),
         Column("cost", "cost", "money"),
@@ -73,8 +73,8 @@ def scores_table(sheets: Sequence[RunSheet]) -> Table:
         Column("note", "note"),
     ]
     note = (
-        f"{INTERVALS} From looks to tokens, figures are per episode, without calibration. Views "
-        "are the different pictures seen. Errors are in no mean."
+        f"{INTERVALS} From looks to tokens, figures are per episode, without calibration. "
+        "Errors are in no mean."
     )
     return Table("scores", "Scores", columns, rows, note, ranks)
 

@@ -73,7 +73,8 @@ def listening(port):
 def calibrate_and_play(model):
     def play(split, rule):
         env = EscapeRoomEnv("starter", split, max_steps=2)
-        episode = play_episode(env, ConformalAgent(model, rule=rule, max_tokens=8), 0)
+        agent = ConformalAgent(model, rule=rule, max_tokens=8, reask=False)
+        episode = play_episode(env, agent, 0)
         assert episode.error is None
         return episode
 
