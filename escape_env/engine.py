@@ -228,7 +228,7 @@ def _click(level: Level, state: State, action: Action, extent: int) -> Transitio
     if contains(state.window, (x, y, x, y)):
         x, y = (min(max(at, 0.0), 1.0) for at in (x, y))
         name = picture.place_at(x, y) if picture.places() else smallest_at(places, x, y)
-    if name not in places:
+    if name is None or name not in places:
         raise Refused("There is no place to go to at that point.")
     return _inspect(level, state, Action("inspect", name))
 

@@ -70,7 +70,7 @@ def _flat_space(space: UnicodeText) -> UnicodeText:
 
 @spaces.flatten.register(UnicodeText)
 @spaces.unflatten.register(UnicodeText)
-def _flat(space: UnicodeText, text: str) -> str:
+def _flat(space: UnicodeText, text: str) -> str:  # type: ignore[misc]
     return text
 
 

@@ -94,8 +94,8 @@ def serve(folder: Folder) -> None:
     server = make_server(folder)
 
     async def run() -> None:
-        async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
 
     # An exception would wait for the SDK's thread, which waits for input. All is saved already.
     usual = {stop: signal.signal(stop, signal.SIG_DFL) for stop in (signal.SIGINT, signal.SIGTERM)}

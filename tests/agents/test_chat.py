@@ -10,6 +10,7 @@ from escape_env import EscapeRoomEnv
 from escape_env.actions import parse_action
 from escape_env.tools import parameters_of
 from escape_eval.episode import play_episode
+from escape_eval.grading.cases import cases_of
 from levels import load_suite, suite_names
 from tests.fakes import ScriptedModel
 from tests.report.pages import MARKUP, play, report
@@ -169,3 +170,9 @@ def test_a_run_counts_unreadable_actions_and_its_report_shows_the_conversation(t
     roles = ["system", "room", "model", "room", "model", "tool result", "model"]
     assert [turn["role"] for turn in turns] == roles
     assert (turns[2]["text"], turns[4]["calls"]) == (MARKUP, ['inspect({"scene": "scene2"})'])
+
+
+def test_grades_read_all_that_the_model_said_before_it_answered():
+    looking = Reply(text="A note.\nAction: inspect scene2", thinking="Where first?")
+    (case,) = cases_of(chat(Talker(looking, calls(("answer", {"text": "2536"})))))
+    assert "Where first?\nA note." in case.text and case.text.endswith("2536")

@@ -9,6 +9,7 @@ from PIL import Image
 
 from escape_env.planner import plan
 from escape_eval.calibration import audit_recording, calibrate
+from escape_eval.cli.summaries import stop_rule_line
 from escape_eval.level_checks import level_problems
 from escape_eval.room_metrics import room_figures
 from escape_eval.runs import CalibrationSettings, RunConfig, execute, read_run
@@ -84,6 +85,7 @@ def test_calibrating_is_guided_and_the_run_that_follows_is_not(tmp_path):
     summary = execute(config, tmp_path)
     assert (summary.episodes, summary.score, summary.commits) == (2, 0, 0)
     assert summary.guarantee.holds
+    assert "Rooms with a forced answer: 2," in stop_rule_line(summary)
     assert "true codes" in read_run(tmp_path / "calibration").record.config.agent_label
     recording = calibrate(config, tmp_path / "calibration")
     assert [len({step.lock for step in room.steps}) for room in recording.rooms] == [2, 2, 2]
