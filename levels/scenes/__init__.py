@@ -1,3 +1,6 @@
-"""Three-dimensional rooms, for the suite `scenes`."""
+"""Three-dimensional rooms, and what it takes to add a mechanism or a theme to `scenes`."""
 
-__all__: list[str] = []
+import lazy_loader
+
+# The public names stand in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,7 +8,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from levels.puzzles.mechanism import Triple
-from levels.question import DIGITS, Shortcut
+from levels.question import DIGITS, LETTERS, Shortcut
 from levels.scenes.ladder import Difficulty
 from levels.scenes.spec import Thing
 from levels.scenes.stages import FIELD
@@ -33,6 +33,11 @@ class Answers(NamedTuple):
             picked = (rng.choices if self.repeats else rng.sample)(self.symbols, k=self.length)
             if (answer := "".join(picked)) not in (self.symbols, *avoid) and len(set(answer)) > 1:
                 return answer
+
+
+def orders(hard: Difficulty) -> Answers:
+    """The answers of a sequence."""
+    return Answers(LETTERS[: hard.length], hard.length)
 
 
 class Sight(NamedTuple):

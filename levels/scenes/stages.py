@@ -27,7 +27,7 @@ STRIDE = 0.36
 # The width that a close-up takes in.
 FIELD = 0.5
 # In a wall view no stage is larger than this, in pixels a metre.
-FAR_SCALE = 135
+FAR_SCALE = 130
 _DISTANCE = 0.72
 _ENDS = {1: ("",), 2: ("left", "right"), 3: ("left", "middle", "right")}
 

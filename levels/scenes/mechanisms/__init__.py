@@ -8,11 +8,27 @@ from levels.scenes.printed import printed
 
 __all__: list[str] = []
 
-BUILT_IN = ("written_code", "token_count", "gauges", "wires", "keys", "ranking")
+BUILT_IN = (
+    "written_code",
+    "token_count",
+    "gauges",
+    "wires",
+    "keys",
+    "ranking",
+    "balances",
+    "maze",
+    "examples",
+    "mirrors",
+)
 _MECHANISMS: Registry[Mechanism | cards.Mechanism] = Registry(
     "mechanism",
     {name: f"{__name__}.{name}:MECHANISM" for name in BUILT_IN},
 )
+
+
+def register_mechanism(mechanism: Mechanism) -> None:
+    """Make it available by name. The default mix stays as it is."""
+    _MECHANISMS.register(mechanism.name, mechanism)
 
 
 def get_mechanism(name: str) -> Mechanism:

@@ -10,7 +10,7 @@ from levels.scenes.art.lettering import CREAM, character, character_clue
 from levels.scenes.art.locks import dial_places, lock_plate
 from levels.scenes.art.paints import BRASS, DARK_WOOD, FLAME
 from levels.scenes.ladder import Difficulty
-from levels.scenes.mechanism import Answers, Design, Mechanism, Prop, Sight, nearest, of_kind
+from levels.scenes.mechanism import Design, Mechanism, Prop, Sight, nearest, of_kind, orders
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import ball, box, cylinder, lathe, sheet
 from levels.scenes.spec import Thing
@@ -49,10 +49,6 @@ def plinth(rng: Random) -> Mesh:
         cylinder(0.033, 0.004, BRASS, 18).at(y=_BASE - 0.004),
         sheet(0.04, 0.031, Paint(CREAM, gloss=0)).at(0, 0.0205, 0.0363),
     )
-
-
-def answers(hard: Difficulty) -> Answers:
-    return Answers(LETTERS[: hard.length], hard.length)
 
 
 def design(answer: str, hard: Difficulty, rng: Random) -> Design:
@@ -103,4 +99,4 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
             yield "".join(order)
 
 
-MECHANISM = Mechanism("ranking", design, solve, "lettered things", answers, "sequence")
+MECHANISM = Mechanism("ranking", design, solve, "lettered things", orders, "sequence")

@@ -10,6 +10,7 @@ from levels.question import Shortcut
 from levels.scenes.art.lettering import EMBLEMS, character
 from levels.scenes.art.locks import dial_places
 from levels.scenes.art.paints import BRASS, DARK_WOOD, WEAVE
+from levels.scenes.board import long_views
 from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Answers, Design, Mechanism, Prop, Sight, codes, of_kind
 from levels.scenes.mesh import Mesh, Paint, cos_sin, join
@@ -38,7 +39,7 @@ _SHAPES = EMBLEMS | {
 def token(rng: Random, shape: str) -> Mesh:
     """A flat shape that stands on a peg. It is centred on the origin."""
     outline = [(x * _SIZE, y * _SIZE) for x, y in _SHAPES[shape]]
-    return extrude(outline, 0.005, Paint("tint", gloss=0.5, glow=0.15))
+    return extrude(outline, 0.003, Paint("tint", gloss=0.5, glow=0.15))
 
 
 def peg(rng: Random) -> Mesh:
@@ -67,16 +68,12 @@ def rack(rng: Random, views: int) -> Mesh:
     )
 
 
-def views(hard: Difficulty) -> int:
-    return 3 if hard.clues >= 4 else 2
-
-
 def answers(hard: Difficulty) -> Answers:
     return Answers("12345678" if hard.clues >= 8 else "12345", hard.length, repeats=True)
 
 
 def design(answer: str, hard: Difficulty, rng: Random) -> Design:
-    centres = view_centres(views(hard))
+    centres = view_centres(long_views(hard))
     pool, length = list(_SHAPES if hard.fineness >= 2 else EMBLEMS), len(answer)
     shapes = rng.sample(pool, min(length + 1 + hard.lookalikes // 3, len(pool)))
     columns = round(STRIDE * len(centres) / _PITCH)
@@ -148,4 +145,4 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
     return codes([str(counts[shape]) if shape and not counts[()] else None for shape in asked])
 
 
-MECHANISM = Mechanism("token_count", design, solve, "tokens on the rack", answers, views=views)
+MECHANISM = Mechanism("token_count", design, solve, "tokens on the rack", answers, views=long_views)

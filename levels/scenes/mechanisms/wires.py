@@ -7,8 +7,8 @@ from random import Random
 from levels.puzzles.layout import because, listed, spares
 from levels.question import DIGITS, Shortcut
 from levels.scenes.art.lettering import character, character_clue
-from levels.scenes.art.locks import dial_places
-from levels.scenes.art.paints import BRASS, DARK_WOOD, MOTTLE
+from levels.scenes.art.paints import BRASS
+from levels.scenes.board import LETTERS, MIDDLE, lettered, long_board, long_views
 from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import (
     Answers,
@@ -21,12 +21,11 @@ from levels.scenes.mechanism import (
     reading_order,
 )
 from levels.scenes.mesh import Mesh, Paint, Point, join
-from levels.scenes.solids import ball, box, tube
+from levels.scenes.solids import ball, tube
 from levels.scenes.spec import Thing
 from levels.scenes.stages import STRIDE, view_centres
 
-_LETTERS = "AEFHKMRTX"
-_LANE, _MIDDLE, _TERMINAL, _HEIGHT = 0.034, 0.125, 0.035, 0.017
+_LANE, _TERMINAL, _HEIGHT = 0.034, 0.035, 0.017
 # What must be made out is the gap between two wires.
 _DETAIL = 0.015
 _WIRE = Paint("#e8892b", gloss=0.5, glow=0.1)
@@ -52,26 +51,9 @@ def wires(rng: Random, lanes: Lanes, left: float, right: float) -> Mesh:
     return join(rods)
 
 
-def wire_board(rng: Random, views: int, count: int) -> Mesh:
-    """Brass bars mark where one view's stretch ends, so that a wire can be found again."""
-    width, end = STRIDE * views + 0.03, STRIDE * views / 2 - _TERMINAL
-    return join(
-        box(width, 0.24, 0.014, DARK_WOOD, 0.004).at(0, 0.005, -0.009),
-        box(width - 0.02, 0.22, 0.002, Paint("#26343c", MOTTLE)).at(0, 0.015, -0.0015),
-        [
-            box(0.03, 0.014, 0.11, DARK_WOOD, 0.004).at(x * (width / 2 - 0.08), 0, -0.01)
-            for x in (-1, 1)
-        ],
-        [
-            box(0.008, 0.22, 0.001, BRASS).at(x + STRIDE / 2, 0.015, -0.0005)
-            for x in view_centres(views)[:-1]
-        ],
-        [
-            ball(0.0048, BRASS, 10).at(x, _MIDDLE + _height(n, count), 0.002)
-            for n in range(count)
-            for x in (-end - 0.003, end + 0.003)
-        ],
-    )
+def terminals(rng: Random, views: int, count: int) -> Mesh:
+    end, knob = STRIDE * views / 2 - _TERMINAL + 0.003, ball(0.0048, BRASS, 10)
+    return join(knob.at(x, _height(n, count), 0.002) for n in range(count) for x in (-end, end))
 
 
 def _height(lane: int, count: int) -> float:
@@ -87,23 +69,23 @@ def _weave(rng: Random, count: int, steps: int) -> Lanes:
     return tuple(lanes)
 
 
-def views(hard: Difficulty) -> int:
-    return 3 if hard.clues >= 4 else 2
-
-
 def design(answer: str, hard: Difficulty, rng: Random) -> Design:
     centres, count = (
-        view_centres(views(hard)),
-        min(len(_LETTERS), len(answer) + hard.lookalikes // 3),
+        view_centres(long_views(hard)),
+        min(len(LETTERS), len(answer) + hard.lookalikes // 3),
     )
-    letters, asked = rng.sample(_LETTERS, count), rng.sample(range(count), len(answer))
-    things, sights, lanes = [Thing(wire_board, (len(centres), count))], [], list(range(count))
+    letters, asked = rng.sample(LETTERS, count), rng.sample(range(count), len(answer))
+    things = [
+        Thing(long_board, (len(centres),)),
+        Thing(terminals, (len(centres), count)).at(y=MIDDLE),
+    ]
+    sights, lanes = [], list(range(count))
     for at in centres:
         weave = _weave(rng, count, min(10, 2 + hard.clues))
         left = _TERMINAL * (at == centres[0]) - STRIDE / 2
         right = STRIDE / 2 - _TERMINAL * (at == centres[-1])
         things.append(
-            Thing(wires, (weave, left, right), detail=_DETAIL, needed=True).at(at, _MIDDLE)
+            Thing(wires, (weave, left, right), detail=_DETAIL, needed=True).at(at, MIDDLE)
         )
         lanes = [weave[-1][lane] for lane in lanes]
         moves = [(f"wire {top}", "leaves as", str(end + 1)) for top, end in enumerate(weave[-1], 1)]
@@ -119,7 +101,7 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
         hard.lettering(min(_HEIGHT, round(0.135 / count, 4))),
     )
     for lane in range(count):
-        y = _MIDDLE + _height(lane, count)
+        y = MIDDLE + _height(lane, count)
         things.append(character_clue(letters[lane], height, lane in asked).at(-edge, y))
         things.append(character_clue(digits[lane], height, lane in at_end).at(edge, y))
     for side, name, signs in ((0, "letters", letters), (-1, "digits", digits)):
@@ -129,20 +111,9 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
             [(name, "order", listed(signs)), *facts],
         )
     wanted = [letters[start] for start in asked]
-    marks = [
-        character_clue(letter, 0.018, True).at(x, 0, 0.0003)
-        for letter, x in zip(wanted, dial_places(len(answer)), strict=True)
-    ]
     return Design(
         [Prop([thing.at(z=0.01) for thing in things], sights)],
-        Prop(
-            marks,
-            [
-                Sight(
-                    f"a lock with the letters {listed(wanted)}", [("lock", "order", listed(wanted))]
-                )
-            ],
-        ),
+        lettered(wanted),
         "For each letter on the door's lock, follow its wire across the board to a digit.",
         f"Along the wires, {because(wanted, answer)}.",
         [Shortcut(kind="one_source", answer="".join(digits[start] for start in asked))],
@@ -166,5 +137,5 @@ def solve(things: Sequence[Thing]) -> Iterable[str]:
 
 
 MECHANISM = Mechanism(
-    "wires", design, solve, "wires", lambda hard: Answers(length=hard.length), views=views
+    "wires", design, solve, "wires", lambda hard: Answers(length=hard.length), views=long_views
 )
