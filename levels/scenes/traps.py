@@ -85,7 +85,7 @@ def corrected(answers: Iterable[str], things: Sequence[Thing]) -> Iterable[str]:
     """What the corrections among `things` make of a mechanism's answers."""
     notes = sorted(thing.params for thing in of_kind(things, correction))
     for answer in answers:
-        if all(notes):
+        if all(notes) and all(tag.params for tag in of_kind(things, corrections_tag)):
             yield swapped(answer, (swap for _, swap, _ in notes))
         else:
             yield from {swapped(answer, [s]) for s in combinations(range(len(answer)), 2)}

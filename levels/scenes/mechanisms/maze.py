@@ -24,7 +24,7 @@ _ENDS = {"circle": "#2fc46a", "star": "#f0483e"}
 
 def walls(rng: Random, grid: Grid, view: int, open_ways: tuple[Passage, ...]) -> Mesh:
     """Those of one view's cells: to the right and below, and along the maze's own edge."""
-    across = box(grid.pitch + _THICK, _THICK, 0.004, _WALL).at(0, -_THICK / 2, 0.002)
+    across = box(grid.pitch + _THICK, _THICK, 0.002, _WALL).at(0, -_THICK / 2, 0.001)
     down, ways, first, parts = across.turned(z=90), set(open_ways), view * grid.across, []
     for column in range(first - (view == 0), first + grid.across):
         for row in range(-1, grid.rows):
@@ -107,7 +107,7 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
     things, sights = [Thing(long_board, (grid.views,))], []
     for view, x in enumerate(view_centres(grid.views)):
         mine = tuple(sorted(way for way in ways if way[0][0] // grid.across == view))
-        stretch = Thing(walls, (grid, view, mine), detail=0.015, gist=grid.pitch, needed=True)
+        stretch = Thing(walls, (grid, view, mine), detail=0.0125, gist=grid.pitch, needed=True)
         things.append(stretch.at(x, MIDDLE))
         signs = [*digits.items(), *zip(ends, ("the start", "the goal"), strict=True)]
         sights.append(_sight(grid, view, set(mine), sorted(signs)))

@@ -23,7 +23,7 @@ _LIGHT = Paint("#ff5340", glow=1.2)
 def mirrors(rng: Random, grid: Grid, view: int, slants: tuple[tuple[Cell, int], ...]) -> Mesh:
     """One view's cells. A slant of 1 falls to the right, and -1 rises. Both sides reflect."""
     first, pitch = view * grid.across, grid.pitch
-    glass = box(pitch * 1.05, 0.003, 0.004, _SILVER).at(0, -0.0015, 0.002)
+    glass = box(pitch * 1.05, 0.003, 0.002, _SILVER).at(0, -0.0015, 0.001)
     turned = {slant: glass.turned(z=-45 * slant) for slant in (1, -1)}
     start, end = _FIRST * (view == 0), grid.across - (view == grid.views - 1)
     along, tall = box((end - start) * pitch, 0.0012, 0.0002, _LINE), grid.rows * pitch
@@ -31,7 +31,7 @@ def mirrors(rng: Random, grid: Grid, view: int, slants: tuple[tuple[Cell, int], 
     return join(
         [turned[slant].at(*grid.offset(column - first, row)) for (column, row), slant in slants],
         [along.at(*grid.offset((start + end - 1) / 2, row - 0.5)) for row in range(grid.rows + 1)],
-        [down.at(grid.offset(column - 0.5, 0)[0]) for column in range(start, end + 1)],
+        [down.at(grid.offset(column - 0.5, 0)[0]) for column in range(start + (view > 0), end + 1)],
     )
 
 
@@ -89,7 +89,7 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
     things, sights = [Thing(long_board, (grid.views,))], []
     for view, x in enumerate(view_centres(grid.views)):
         mine = tuple(sorted(each for each in slants.items() if each[0][0] // grid.across == view))
-        things.append(Thing(mirrors, (grid, view, mine), detail=0.016, needed=True).at(x, MIDDLE))
+        things.append(Thing(mirrors, (grid, view, mine), detail=0.0125, needed=True).at(x, MIDDLE))
         facts = [(f"column {c - 1} row {r + 1}", "mirror", "/\\"[s > 0]) for (c, r), s in mine]
         text = f"mirrors {listed(f'{slant} at {at}' for at, _, slant in facts) or 'nowhere'}"
         if view == 0:
