@@ -10,7 +10,6 @@ from levels.puzzles.mechanism import built_in_mechanisms
 from levels.scenes import build, evidence
 from levels.scenes.art import lettering
 from levels.scenes.checks import Survey, check_mechanism
-from levels.scenes.ladder import TOP_RUNG
 from levels.scenes.mechanisms import BUILT_IN, get_mechanism, written_code
 from levels.scenes.mesh import Paint
 from levels.scenes.solids import box, sheet
@@ -25,11 +24,9 @@ def failures(mechanism, levels, drawn=2):
     return {f.check: f.detail for f in check_mechanism(mechanism, levels, drawn) if not f.passed}
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
-def test_each_rung_of_each_mechanism_is_fair(name):
-    levels = [
-        load_suite("scenes", "train", mechanism=name, rung=n)[n] for n in range(1, TOP_RUNG + 1)
-    ]
+@pytest.mark.parametrize("name", [*BUILT_IN, "examples.custom_scene:MECHANISM"])
+def test_each_mechanism_is_fair_low_and_high_on_the_ladder(name):
+    levels = [load_suite("scenes", "train", mechanism=name, rung=n)[n] for n in (2, 7, 20)]
     assert failures(get_mechanism(name), levels, drawn=len(levels)) == {}
 
 
@@ -40,10 +37,10 @@ def test_every_card_mechanism_can_be_printed():
 
 
 def test_the_suite_shares_the_levels_out_among_its_mechanisms():
-    report = check_suite("scenes,rung=2", seeds=len(BUILT_IN), drawn=1)
+    report = check_suite("scenes,rung=2", seeds=6, drawn=1)
     assert report.passed
     assert [(f.group, f.tested) for f in report.findings if f.check == "leaks"] == [
-        (name, 1) for name in BUILT_IN
+        (name, 1) for name in BUILT_IN[:6]
     ]
 
 
@@ -89,7 +86,7 @@ def test_a_covered_clue_that_the_evidence_misses_is_caught(planted, monkeypatch)
 
 
 def test_small_print_with_no_zoom_recorded_is_caught(planted):
-    level = planted(lambda label: [resized(label, 0.004)])[0]
+    level = planted(lambda label: [resized(label, 0.0018)])[0]
     assert list(Survey(WRITTEN, level).illegible()) == []
     solution = level.exit.solution
     wide = tuple(each.model_copy(update={"span": 1}) for each in solution.sightings)
@@ -100,17 +97,17 @@ def test_small_print_with_no_zoom_recorded_is_caught(planted):
 
 
 def test_print_between_legible_and_illegible_is_caught(planted):
-    assert set(failures(WRITTEN, planted(lambda label: [resized(label, 0.007)]))) == {"margins"}
+    assert set(failures(WRITTEN, planted(lambda label: [resized(label, 0.004)]))) == {"margins"}
 
 
 def test_a_code_that_can_be_read_from_afar_is_caught(planted):
-    levels = planted(lambda label: [resized(label, 0.065).at(y=0.03, z=0.02)], count=3)
+    levels = planted(lambda label: [resized(label, 0.04).at(z=0.02)], count=3)
     assert "is settled without" in failures(WRITTEN, levels)["leaks"]
 
 
 def test_a_second_answer_is_caught(planted):
     def rival(label):
-        return [label if label.needed else label._replace(params=("0000", 0.028, "CODE", ""))]
+        return [label if label.needed else label._replace(params=("0000", 0.018, "CODE", ()))]
 
     assert "the clues give" in failures(WRITTEN, planted(rival))["unique"]
 

@@ -12,8 +12,11 @@ from agents import make_agent
 from escape_env import diagnose
 from escape_eval import play_episode
 from levels import UserError, load_suite
+from levels.scenes.ladder import MAX_RUNG, Difficulty
+from levels.scenes.mechanisms import BUILT_IN
 from levels.scenes.render.world import world_of
 from levels.scenes.theme import built_in_themes
+from levels.suites.scenes import RUNGS
 
 
 def room_of(level):
@@ -60,9 +63,68 @@ def test_long_props_fit_the_largest_rooms(mechanism, rung, places):
 def test_the_test_split_mixes_rungs_and_mechanisms_from_its_start():
     levels = load_suite("scenes")
     kinds = [levels.draw(n).from_mix(levels.dials.mix())[:2] for n in range(len(levels))]
-    assert [sum(rung == n for rung, _ in kinds) for n in range(1, 6)] == [42] * 5
-    assert len({name for _, name in kinds[:12]}) == 6 and len({rung for rung, _ in kinds[:12]}) == 5
+    assert len(kinds) == 210 and {sum(rung == n for rung, _ in kinds) for n in RUNGS} == {14}
+    assert len({name for _, name in kinds[:15]}) >= 12 and {n for n, _ in kinds[:15]} == set(RUNGS)
     assert {name for rung, name in kinds if rung == 1} == {"written_code"}
+    assert {name for rung, name in kinds if rung == 20} == set(BUILT_IN)
+
+
+def test_every_rung_is_harder_than_the_one_below():
+    for rung in range(1, MAX_RUNG):
+        low, high = Difficulty.at(rung), Difficulty.at(rung + 1)
+        assert low != high and all(a <= b for a, b in zip(low, high, strict=True))
+    assert all(a < b for a, b in zip(Difficulty.at(1), Difficulty.at(20), strict=True))
+    assert len(load_suite("scenes", "train", rung=MAX_RUNG, mechanism="wires")[0].views) == 44
+
+
+@pytest.mark.parametrize("dial", Difficulty._fields)
+def test_each_dial_changes_the_level_and_leaves_the_others(dial):
+    plain = load_suite("scenes,rung=2,mechanism=keys", "train")[0]
+    value = getattr(Difficulty.at(2), dial) + 2
+    other = load_suite(f"scenes,rung=2,mechanism=keys,{dial}={value}", "train")[0]
+    assert dict(other.tags) == dict(plain.tags) | {dial: str(value)}
+    assert other.exit.solution.answer == plain.exit.solution.answer
+    assert (room_of(other), other.exit.question) != (room_of(plain), plain.exit.question)
+
+
+def test_a_trap_turns_the_plain_reading_into_a_shortcut():
+    level = load_suite("scenes,rung=1,traps=2", "train")[0]
+    code = next(t.params[0] for t in room_of(level).things if t.name == "label" and t.needed)
+    notes = sorted(t.params[:2] for t in room_of(level).things if t.name == "correction")
+    digits = list(code)
+    for _, (a, b) in notes:
+        digits[a], digits[b] = digits[b], digits[a]
+    assert len(notes) == 2 and level.exit.solution.answer == "".join(digits) != code
+    assert code in [shortcut.answer for shortcut in level.exit.solution.shortcuts]
+
+
+def test_assists_take_away_search_and_then_sight():
+    dials = "scenes,rung=4,mechanism=written_code"
+    plain, where, facts = (
+        load_suite(dials + more)[0] for more in ("", ",assist=where", ",assist=facts")
+    )
+    assert plain.family == where.family == facts.family
+    assert len({each.exit.solution.answer for each in (plain, where, facts)}) == 1
+    shown = {(view.picture.camera, view.picture.window) for view in where.views[1:]}
+    cameras = {view.name: view.picture.camera for view in plain.views}
+    assert {camera for camera, _ in shown} == {cameras[v] for v in plain.exit.solution.evidence[0]}
+    read = {
+        each.clue
+        for each in plain.exit.solution.sightings
+        for camera, window in shown
+        if camera == cameras[each.view] and each.met_by(each.view, window)
+    }
+    assert read == {each.clue for each in plain.exit.solution.sightings}
+    assert len(where.views[0].picture.parts) == len(shown) and len(facts.views) == 1
+    answer = plain.exit.solution.answer
+    assert all(f"{part} under" in facts.exit.question.text for part in (answer[:2], answer[2:]))
+
+
+def test_a_salt_gives_other_rooms():
+    plain, salted, again = (
+        load_suite(f"scenes,rung=1{s}")[0] for s in ("", ",salt=a7", ",salt=a7")
+    )
+    assert salted == again and salted.family != plain.family and room_of(salted) != room_of(plain)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +133,7 @@ def test_the_test_split_mixes_rungs_and_mechanisms_from_its_start():
         ("places=41", "places"),
         ("rung=0", "rung"),
         ("theme=moon", "moon"),
-        ("mechanism=maze", "maze"),
+        ("mechanism=riddle", "riddle"),
         ("mechanism=keys,task=sequence", "not a sequence"),
     ],
 )

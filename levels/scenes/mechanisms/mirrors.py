@@ -10,13 +10,13 @@ from levels.scenes.board import LETTERS, MIDDLE, Cell, Grid, lettered, long_boar
 from levels.scenes.ladder import Difficulty
 from levels.scenes.mechanism import Answers, Design, Mechanism, Prop, Sight, codes, of_kind
 from levels.scenes.mesh import Mesh, Paint, join
-from levels.scenes.solids import ball, box, extrude
+from levels.scenes.solids import ball, box, extrude, sheet
 from levels.scenes.spec import Thing
 from levels.scenes.stages import view_centres
 
 # The first columns hold the letters and the lamps, and the last one the digits.
 _FIRST = 2
-_SILVER, _LINE = Paint("#dff1ff", gloss=0.8, glow=0.5), Paint("#4a5c68", gloss=0)
+_SILVER, _LINE = Paint("#dff1ff", gloss=0.8, glow=0.5), Paint("#62788a", gloss=0)
 _LIGHT = Paint("#ff5340", glow=1.2)
 
 
@@ -28,7 +28,9 @@ def mirrors(rng: Random, grid: Grid, view: int, slants: tuple[tuple[Cell, int], 
     start, end = _FIRST * (view == 0), grid.across - (view == grid.views - 1)
     along, tall = box((end - start) * pitch, 0.0012, 0.0002, _LINE), grid.rows * pitch
     down = box(0.0012, tall, 0.0002, _LINE).at(y=-tall / 2)
+    plate = sheet((end - start) * pitch, tall, Paint("#1a242b", gloss=0))
     return join(
+        plate.at(grid.offset((start + end - 1) / 2, 0)[0], 0, -0.0004),
         [turned[slant].at(*grid.offset(column - first, row)) for (column, row), slant in slants],
         [along.at(*grid.offset((start + end - 1) / 2, row - 0.5)) for row in range(grid.rows + 1)],
         [down.at(grid.offset(column - 0.5, 0)[0]) for column in range(start + (view > 0), end + 1)],
@@ -64,8 +66,9 @@ def _arrange(rng: Random, grid: Grid, lamps: Sequence[int], hard: Difficulty) ->
     """Pairs of mirrors that leave each asked beam arriving, and then some that no beam meets."""
     slants: dict[Cell, int] = {}
     for _ in range(40 + 20 * hard.clues):
-        column, slant = rng.randrange(_FIRST, grid.columns - 1), rng.choice((1, -1))
-        tried = slants | {(column, row): slant for row in rng.sample(range(grid.rows), 2)}
+        column, row = rng.choice(_trace(grid, slants, rng.choice(lamps))[:-1])
+        other = rng.choice([each for each in range(grid.rows) if each != row])
+        tried = slants | dict.fromkeys([(column, row), (column, other)], 1 if other > row else -1)
         if all(_trace(grid, tried, lamp)[-1][0] == grid.columns - 1 for lamp in lamps):
             slants = tried
         if len(slants) >= 8 + 4 * hard.clues:
