@@ -66,7 +66,7 @@ def _sighting(world: World, clue: int, view: str, camera: Camera, depth: float) 
         return None
     lens = camera.lens(_PROBE, box)
     alone = np.count_nonzero(world.ids(lens, [clue]) == clue)
-    if np.count_nonzero(world.ids(lens) == clue) < UNCOVERED * max(alone, 1):
+    if np.count_nonzero(world.ids(lens) == clue) < UNCOVERED * max(int(alone), 1):
         return None
     core = centred(box, (box[2] - box[0]) * (1 - _MARGIN), (box[3] - box[1]) * (1 - _MARGIN))
     left, top, right, bottom = (round(edge + 1e-9, 4) for edge in core)

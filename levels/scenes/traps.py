@@ -68,7 +68,8 @@ def with_traps(
         chore = Thing(notice, (rng.choice(_CHORES), height), detail=height)
         notes += [_note(rng, real, sight, views), _note(rng, chore, None, views)]
     tag = Thing(corrections_tag, (len(swaps),), detail=_HEIGHT, needed=True).at(0, -0.228, -0.015)
-    things, ((text, triples),) = design.lock or ((), (Sight("a lock", ()),))
+    things, (told_of_lock,) = design.lock or Prop((), [None])
+    text, triples = told_of_lock or Sight("a lock", ())
     count = ("lock", "corrections", str(len(swaps)))
     sight = Sight(f"{text}, and a tag that counts {len(swaps)} corrections", [*triples, count])
     after = swapped(before, swaps)

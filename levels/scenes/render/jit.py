@@ -1,14 +1,21 @@
 """Compiling the renderer's loops, once for each machine.
 
-numba notices a change only in a kernel's own file, so kernels never call across files.
+numba notices a change only in a kernel's own file. After editing an `inline` function, touch the
+files that call it.
 """
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
 from numba import njit
 
 F = TypeVar("F", bound=Callable[..., Any])
+Array = np.ndarray[Any, Any]
+Vector = tuple[float, float, float]
+# Casts that keep a kernel in single precision, and spare its indices the check for a minus sign.
+f32: Any = np.float32
+u32: Any = np.uint32
 
 
 def exact(function: F) -> F:

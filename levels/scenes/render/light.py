@@ -5,10 +5,8 @@ stays on one surface then pools the block.
 """
 
 import numpy as np
-from numpy import float32 as f32
 
-from levels.scenes.render.jit import fast, inline
-from levels.scenes.render.raster import Array, Vector
+from levels.scenes.render.jit import Array, Vector, f32, fast, inline, u32
 
 # The channels of the result.
 LAMP, SUN, OPEN, GLOWING, DEPTH = range(5)
@@ -37,7 +35,7 @@ def _lit_by_lamp(cube: Array, x: float, y: float, z: float) -> float:
         face, depth, u, v = (2, az, -x, -y) if z > 0 else (0, az, x, -y)
     half = f32(cube.shape[1] * 0.5)
     scale = (half - f32(0.01)) / depth
-    near = cube[face, np.uint32(half + v * scale), np.uint32(half + u * scale)]
+    near = cube[face, u32(half + v * scale), u32(half + u * scale)]
     return f32((near * depth < f32(1.002)) | ((face == 4) & (y > 0)))
 
 
@@ -49,7 +47,7 @@ def _lit_by_sun(shadows: Array, sun: Array, p: Vector, du: float, dv: float) -> 
     u = (sun[0, 0] * x + sun[0, 1] * y + sun[0, 2] * z) / depth + du
     v = (sun[1, 0] * x + sun[1, 1] * y + sun[1, 2] * z) / depth + dv
     if depth > 1 and 0 <= u < shadows.shape[1] and 0 <= v < shadows.shape[0]:
-        return f32(shadows[np.uint32(v), np.uint32(u)] * depth < f32(1.0005))
+        return f32(shadows[u32(v), u32(u)] * depth < f32(1.0005))
     return f32(0)
 
 
@@ -84,7 +82,7 @@ def gather_light(
                 i = f32(row + 0.5) + OCCLUSION_TAPS[pattern, tap, 1] * radius
                 j = f32(column + 0.5) + OCCLUSION_TAPS[pattern, tap, 0] * radius
                 i, j = min(max(i, f32(0)), f32(height - 1)), min(max(j, f32(0)), f32(width - 1))
-                r, c = np.uint32(i), np.uint32(j)
+                r, c = u32(i), u32(j)
                 dx, dy, dz = points[r, c, 0] - x, points[r, c, 1] - y, points[r, c, 2] - z
                 apart = dx * dx + dy * dy + dz * dz + f32(1e-10)
                 rise = (dx * nx + dy * ny + dz * nz) / np.sqrt(apart) - f32(0.12)
@@ -137,8 +135,8 @@ def blur_light(light: Array, points: Array, down: int, across: int, pixel: float
             slack = f32(pixel * 1.5) * points[row, column, 3]
             total = lit = sunlit = uncovered = f32(0)
             for step in range(-2, 3):
-                r = np.uint32(min(max(row + step * down, 0), height - 1))
-                c = np.uint32(min(max(column + step * across, 0), width - 1))
+                r = u32(min(max(row + step * down, 0), height - 1))
+                c = u32(min(max(column + step * across, 0), width - 1))
                 dx, dy, dz = points[r, c, 0] - x, points[r, c, 1] - y, points[r, c, 2] - z
                 alike = points[r, c, 4] * nx + points[r, c, 5] * ny + points[r, c, 6] * nz
                 same = (abs(dx * nx + dy * ny + dz * nz) <= slack) & (alike > f32(0.5))

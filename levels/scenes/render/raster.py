@@ -3,15 +3,10 @@
 Edges are planes through the eye, so a triangle that passes behind the camera needs no clipping.
 """
 
-from typing import Any
-
 import numpy as np
 
 from levels.scenes.mesh import COLOUR, NORMALS, ROLE, TEXTURE, UVS
-from levels.scenes.render.jit import exact, inline
-
-Array = np.ndarray[Any, Any]
-Vector = tuple[float, float, float]
+from levels.scenes.render.jit import Array, Vector, exact, inline
 
 # With anti-aliasing a pixel is four rows of one sample, each this far across: a rotated grid.
 SAMPLES = 4

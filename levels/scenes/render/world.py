@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from levels.scenes.camera import Camera, Lens
 from levels.scenes.mesh import Floats, cos_sin, linear, unit
+from levels.scenes.render.jit import Array
 from levels.scenes.render.light import blur_light, gather_light
-from levels.scenes.render.raster import SAMPLES, Array, pose_things, rasterise
-from levels.scenes.render.shade import fit_planes, locate, shade
+from levels.scenes.render.planes import fit_planes, locate
+from levels.scenes.render.raster import SAMPLES, pose_things, rasterise
+from levels.scenes.render.shade import shade
 from levels.scenes.spec import Room
 from levels.scenes.textures import LEVELS, Texture, mipmaps
 
