@@ -1,12 +1,143 @@
 """Furniture, by theme. A kind that is repeated is commoner."""
 
-from levels.scenes.art.furniture import parlour
+from levels.scenes.art.furniture import (
+    centrepieces,
+    country,
+    fillers,
+    fittings,
+    hearths,
+    masonry,
+    parlour,
+    shelves,
+    shipboard,
+    steel,
+)
 from levels.scenes.spec import Kind
 
 Kinds = dict[str, tuple[Kind, ...]]
-_THEMES = ("study", "ship", "laboratory", "crypt", "cabin")
 
-FURNITURE: Kinds = dict.fromkeys(_THEMES, (parlour.bookcase, parlour.sideboard))
-SHELVES: Kinds = dict.fromkeys(_THEMES, (parlour.wall_shelf,))
-FILLERS: Kinds = dict.fromkeys(_THEMES, (parlour.stool,))
-CENTREPIECES: Kinds = dict.fromkeys(_THEMES, (parlour.low_table,))
+FURNITURE: Kinds = {
+    "study": (
+        parlour.bookcase,
+        parlour.bookcase,
+        parlour.low_bookcase,
+        parlour.library_cabinet,
+        parlour.sideboard,
+        parlour.chest_of_drawers,
+        parlour.writing_desk,
+        parlour.console_table,
+        parlour.side_table,
+        parlour.piano,
+        hearths.fireplace,
+    ),
+    "ship": (
+        shipboard.chart_table,
+        shipboard.trestle_table,
+        shipboard.sea_chest,
+        shipboard.bunk,
+        shipboard.barrel_rack,
+        shipboard.barrel_table,
+        shipboard.cargo_crates,
+        shipboard.chart_rack,
+        shipboard.plank_shelves,
+        parlour.library_cabinet,
+        parlour.side_table,
+    ),
+    "laboratory": (
+        steel.lab_bench,
+        steel.sink_bench,
+        steel.steel_rack,
+        steel.steel_rack,
+        steel.filing_cabinet,
+        steel.fume_hood,
+        steel.trolley,
+        steel.steel_desk,
+        steel.supply_cupboard,
+        steel.specimen_drawers,
+    ),
+    "crypt": (
+        masonry.altar,
+        masonry.sarcophagus,
+        masonry.stone_niches,
+        masonry.stone_niches,
+        masonry.pedestal,
+        masonry.stone_table,
+        masonry.ossuary,
+        masonry.shrine,
+        masonry.coffin,
+        masonry.iron_bound_chest,
+    ),
+    "cabin": (
+        country.dresser,
+        country.workbench,
+        country.log_table,
+        country.firewood_rack,
+        country.kitchen_table,
+        country.blanket_chest,
+        hearths.stone_hearth,
+        hearths.stove,
+        shipboard.plank_shelves,
+        parlour.chest_of_drawers,
+        parlour.low_bookcase,
+    ),
+}
+SHELVES: Kinds = {
+    "study": (shelves.wall_shelf, shelves.wall_shelf, shelves.iron_shelf),
+    "ship": (shelves.plank_shelf, shelves.iron_shelf, shelves.wall_shelf),
+    "laboratory": (shelves.steel_shelf,),
+    "crypt": (shelves.stone_ledge, shelves.stone_ledge, shelves.iron_shelf),
+    "cabin": (shelves.plank_shelf, shelves.wall_shelf),
+}
+FILLERS: Kinds = {
+    "study": (
+        fillers.potted_palm,
+        fillers.fern_on_a_stand,
+        fillers.floor_lamp,
+        fillers.chair,
+        fillers.globe,
+        fillers.coat_stand,
+        fillers.floor_vase,
+    ),
+    "ship": (
+        fillers.barrel,
+        fillers.barrel,
+        fillers.crates,
+        fillers.sacks,
+        fillers.anchor,
+        fillers.oars_in_a_tub,
+        fillers.globe,
+        fillers.chair,
+    ),
+    "laboratory": (
+        fittings.gas_cylinders,
+        fittings.lab_stool,
+        fittings.steel_drum,
+        fittings.pedal_bin,
+        fillers.potted_palm,
+        fillers.coat_stand,
+    ),
+    "crypt": (
+        fittings.brazier,
+        fittings.candle_stand,
+        fittings.broken_column,
+        fittings.statue,
+        fittings.great_urn,
+    ),
+    "cabin": (
+        fillers.chair,
+        fillers.barrel,
+        fillers.sacks,
+        fillers.milk_churn,
+        fillers.chopping_block,
+        fillers.coat_stand,
+        fillers.oars_in_a_tub,
+        fillers.fern_on_a_stand,
+    ),
+}
+CENTREPIECES: Kinds = {
+    "study": (centrepieces.low_table, centrepieces.tea_table),
+    "ship": (centrepieces.cargo_hatch, centrepieces.low_table),
+    "laboratory": (centrepieces.steel_table,),
+    "crypt": (centrepieces.low_tomb, centrepieces.stone_dais),
+    "cabin": (centrepieces.stump_table, centrepieces.low_table),
+}

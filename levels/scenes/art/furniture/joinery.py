@@ -4,11 +4,11 @@ from collections.abc import Callable
 from random import Random
 
 from levels.scenes.art.paints import DARK_WOOD, METAL, WOOD
-from levels.scenes.art.things.parts import forward, moulded
+from levels.scenes.art.things.materials import toned
+from levels.scenes.art.things.parts import corners, forward, mirrored, moulded, spaced
 from levels.scenes.mesh import Mesh, Paint, join, surface
 from levels.scenes.solids import box, extrude, lathe, tube
 
-SHADOW = Paint("#16110e", gloss=0)
 ORDINALS = ("bottom", "second", "third", "fourth", "fifth")
 
 
@@ -21,6 +21,13 @@ def woods(rng: Random) -> tuple[Paint, Paint]:
 def clear(name: str, width: float, depth: float, y: float, headroom: float = 1.0) -> Mesh:
     """The surface of a board of this size, less its rounded edge."""
     return surface(name, width - 0.03, depth - 0.03, headroom).at(y=y)
+
+
+def shelf_name(number: int, count: int) -> str:
+    """Counted from the floor."""
+    if count == 1:
+        return "shelf"
+    return f"{'top' if number == count - 1 else ORDINALS[number]} shelf"
 
 
 def slab(width: float, depth: float, y: float, paint: Paint, thick: float = 0.04) -> Mesh:
@@ -52,7 +59,7 @@ def panel(width: float, height: float, paint: Paint, border: float = 0.045) -> M
     steps = (0, 0), (0, 0.016), (-border, 0.016), (-border - 0.008, 0.004)
     frame = moulded(width, height, steps, paint)
     inner = width - 2 * border - 0.03, height - 2 * border - 0.03
-    field = moulded(*inner, [(0, 0.002), (-0.014, 0.014)], paint._replace(shade=paint.shade * 1.15))
+    field = moulded(*inner, [(0, 0.002), (-0.014, 0.014)], toned(paint, 1.15))
     return forward(join(frame, field)).at(y=height / 2)
 
 
@@ -113,15 +120,6 @@ def leg(rng: Random, height: float, paint: Paint, thick: float = 0.06) -> Mesh:
     return join(shaft, box(thick, block, thick, paint).at(y=below))
 
 
-def corners(part: Mesh, width: float, depth: float) -> Mesh:
-    """Four of a part, with their middles this far apart."""
-    return join(part.at(x * width / 2, 0, z * depth / 2) for x in (-1, 1) for z in (-1, 1))
-
-
-def mirrored(part: Mesh) -> Mesh:
-    return join(part, part.scaled(-1, 1, 1))
-
-
 def side(outline: list[tuple[float, float]], thick: float, paint: Paint) -> Mesh:
     """A board cut to an outline of (z, y), centred on x = 0."""
     return extrude(outline, thick, paint).turned(-90).at(thick / 2)
@@ -140,11 +138,50 @@ def shelving(
     """An open case from y = 0 to `height`, with a shelf's upper face at each level."""
     inner, parts = width - 0.07, []
     for number, (y, above) in enumerate(zip(levels, [*levels[1:], height + 0.03], strict=True)):
-        name = "top" if number == len(levels) - 1 and number else ORDINALS[number]
+        name = shelf_name(number, len(levels))
         parts += [
             box(inner + 0.01, 0.03, depth - 0.02, board, 0.004).at(0, y - 0.03, 0.004),
-            clear(f"{name} shelf", inner + 0.01, depth - 0.01, y, above - y - 0.035).at(z=0.006),
+            clear(name, inner + 0.01, depth - 0.01, y, above - y - 0.035).at(z=0.006),
         ]
-    back = box(inner + 0.01, height, 0.012, board._replace(shade=board.shade * 0.55))
+    back = box(inner + 0.01, height, 0.012, toned(board, 0.55))
     upright = box(0.035, height, depth, frame, 0.004).at(width / 2 - 0.0175)
     return join(parts, back.at(z=0.008 - depth / 2), mirrored(upright))
+
+
+def cabinet(width: float, depth: float, height: float, frame: Paint, top: Paint) -> Mesh:
+    """A closed body between a plinth 0.09 high and a top 0.04 thick."""
+    return join(
+        plinth(width, depth, 0.09, frame),
+        box(width, height - 0.12, depth, frame).at(y=0.085),
+        slab(width + 0.06, depth + 0.06, height, top),
+    )
+
+
+def boards(
+    rng: Random, width: float, depth: float, y: float, paint: Paint, thick: float = 0.05
+) -> Mesh:
+    """A top of planks, each of its own shade, whose upper face is at `y`."""
+    count = max(2, round(depth / 0.15))
+    return join(
+        box(
+            width - rng.uniform(0, 0.012),
+            thick,
+            depth / count,
+            toned(paint, rng.uniform(0.75, 1.15)),
+            0.005,
+        ).at(0, y - thick, z)
+        for z in spaced(count, depth)
+    )
+
+
+def open_rack(width: float, depth: float, levels: list[float], post: Mesh, board: Mesh) -> Mesh:
+    """Four posts, and at each level a board whose upper face is given at y = 0."""
+    parts = [corners(post, width - post.size[0], depth - post.size[2])]
+    for number, (y, above) in enumerate(zip(levels, [*levels[1:], 9], strict=True)):
+        size = (
+            width - 2 * post.size[0] - 0.01,
+            depth - 0.05,
+            min(1, above - y - board.size[1] - 0.005),
+        )
+        parts += [board.at(y=y), surface(shelf_name(number, len(levels)), *size).at(y=y)]
+    return join(parts)
