@@ -19,6 +19,7 @@ BUILT_IN = (
     "maze",
     "examples",
     "mirrors",
+    "shapes",
 )
 _MECHANISMS: Registry[Mechanism | cards.Mechanism] = Registry(
     "mechanism",
