@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from levels.scenes.art.decor.relief import moulding, rectangle
 from levels.scenes.mesh import Mesh, Paint, join
-from levels.scenes.solids import Outline, sheet
+from levels.scenes.solids import Outline, cylinder, sheet
 
 
 def walls(wall: Callable[[float], Mesh], width: float, depth: float) -> Mesh:
@@ -47,3 +47,14 @@ def rail(low: float, high: float, relief: float) -> Outline:
 def corners(post: Mesh, width: float, depth: float) -> Mesh:
     """One in each corner. It is built for a corner at the origin, with the room at +x and +z."""
     return walls(lambda length: post.at(x=-length / 2), width, depth)
+
+
+def pole(length: float, radius: float, paint: Paint, sides: int = 10) -> Mesh:
+    """A log or pipe along the x axis, around the origin."""
+    return cylinder(radius, length, paint, sides).turned(z=90).at(x=length / 2)
+
+
+def bays(length: float, step: float) -> list[float]:
+    """Where beams divide a length into an odd number of bays, which leaves the middle clear."""
+    count = 2 * int((length / step - 1) / 2) + 1
+    return [length * (beam / count - 0.5) for beam in range(1, count)]

@@ -5,14 +5,26 @@ from random import Random
 
 from PIL import Image
 
-from levels.scenes.art.decor import scenery
-from levels.scenes.art.decor.relief import flat, hung, moulding, ogee, rectangle, stud
-from levels.scenes.art.paints import BRASS, DARK_WOOD, PAPER
+from levels.scenes.art.decor import pictures, scenery
+from levels.scenes.art.decor.architecture import pole
+from levels.scenes.art.decor.materials import GILT
+from levels.scenes.art.decor.relief import (
+    arch,
+    flat,
+    hung,
+    moulding,
+    ogee,
+    paired,
+    plaque,
+    rectangle,
+    ridge,
+    stud,
+    wheeled,
+)
+from levels.scenes.art.paints import BRASS, DARK_WOOD, PAPER, STEEL, WOOD
 from levels.scenes.mesh import Mesh, Paint, join
-from levels.scenes.solids import Outline
+from levels.scenes.solids import Outline, oval, sheet
 from levels.scenes.textures import Texture
-
-_GILT = BRASS._replace(gloss=0.45, metal=0.7)
 
 
 def landscape_painting(rng: Random) -> Mesh:
@@ -23,6 +35,60 @@ def sea_painting(rng: Random) -> Mesh:
     return _painting(rng, _picture(rng, scenery.seascape, 3), 1.3)
 
 
+def mountain_painting(rng: Random) -> Mesh:
+    high = rng.uniform(0.5, 0.62)
+    picture = _picture(rng, rng.choice((scenery.mountains, scenery.countryside)), 3)
+    across, up = pole(high * 1.3 + 0.12, 0.028, DARK_WOOD), pole(high + 0.12, 0.028, DARK_WOOD)
+    sticks = join(across.at(0, high / 2, 0.035), up.turned(z=90).at(high * 0.65, 0, 0.02))
+    return hung(sheet(high * 1.3, high, picture), wheeled(sticks, 2))
+
+
+def still_life(rng: Random) -> Mesh:
+    return _painting(rng, _picture(rng, pictures.flowers, 2), 0.85)
+
+
+def portrait(rng: Random) -> Mesh:
+    high, picture = rng.uniform(0.62, 0.76), _picture(rng, pictures.sitter, 2)
+    return hung(_framed(oval(high * 0.8, high, 28), picture, ogee(0.065, 0.045), GILT))
+
+
+def mirror(rng: Random) -> Mesh:
+    wide, high = rng.uniform(0.46, 0.6), 0.68
+    pointed = [(x, y - high / 2) for x, y in arch(wide, high, 0.22, rng.random())]
+    outline = rng.choice((oval(wide, high, 28), pointed))
+    glass = Paint(texture=Texture(pictures.reflection), gloss=0.8, glow=0.3)
+    petal = plaque(oval(0.035, 0.1, 8), 0.05, 0.01, GILT).at(y=0.06)
+    crest = paired(join(petal.turned(z=lean) for lean in (14, 44, 76)))
+    return hung(_framed(outline, glass, ogee(0.055, 0.04), GILT), crest.at(y=high / 2 - 0.02))
+
+
+def sea_chart(rng: Random) -> Mesh:
+    return _scroll(rng.uniform(0.8, 0.98), 0.7, _picture(rng, pictures.coasts, 2), WOOD)
+
+
+def star_chart(rng: Random) -> Mesh:
+    return _poster(rng.uniform(0.6, 0.74), _picture(rng, pictures.planets, 2))
+
+
+def cell_chart(rng: Random) -> Mesh:
+    side = rng.uniform(0.6, 0.72)
+    return _scroll(side, side, _picture(rng, pictures.cell, 2), DARK_WOOD)
+
+
+def prism_poster(rng: Random) -> Mesh:
+    return _poster(rng.uniform(0.5, 0.66), _picture(rng, pictures.prism, 2))
+
+
+def _poster(side: float, picture: Paint) -> Mesh:
+    return hung(_framed(rectangle(side, side), picture, ridge(0.028, 0.025), STEEL))
+
+
+def _scroll(width: float, height: float, picture: Paint, wood: Paint) -> Mesh:
+    knob = stud(0.026, BRASS, 8).turned(90).at(width / 2 + 0.03)
+    roller = join(pole(width + 0.06, 0.02, wood), paired(knob)).at(y=height / 2, z=0.008)
+    return hung(sheet(width, height, picture), wheeled(roller, 2))
+
+
 def _picture(rng: Random, draw: Callable[[int], Image.Image], versions: int) -> Paint:
     """There are few versions of each, to bound the memory that textures take."""
     return Paint("#fff4dc", Texture(draw, (rng.randrange(versions),)), gloss=0.05)
@@ -30,10 +96,9 @@ def _picture(rng: Random, draw: Callable[[int], Image.Image], versions: int) -> 
 
 def _painting(rng: Random, picture: Paint, aspect: float) -> Mesh:
     high = rng.uniform(0.58, 0.74)
-    outline, paint = rectangle(high * aspect, high), rng.choice((_GILT, _GILT, DARK_WOOD))
+    outline, paint = rectangle(high * aspect, high), rng.choice((GILT, GILT, DARK_WOOD))
     rosettes = [
-        stud(0.035, _GILT, 8).at(x, y, 0.04)
-        for x, y in rectangle(high * aspect - 0.06, high - 0.06)
+        stud(0.035, GILT, 8).at(x, y, 0.04) for x, y in rectangle(high * aspect - 0.06, high - 0.06)
     ]
     return hung(_framed(outline, picture, ogee(rng.uniform(0.06, 0.085), 0.05), paint), rosettes)
 

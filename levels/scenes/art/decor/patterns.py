@@ -138,6 +138,37 @@ def _stones(rows: int, fewest: int) -> Image.Image:
     return grey(value[..., None] * (1 + tones[..., 1:] * (0.02, 0, -0.03)))
 
 
+def _peeled() -> Image.Image:
+    """A log without its bark: streaks, cracks and knots."""
+    y, x = np.indices((_SIZE, _SIZE)) + 0.5
+    value = 0.9 + _streaks() + 0.06 * noise(35, 3, 24, _SIZE)
+    value -= 1.2 * np.maximum(noise(36, 5, 200, _SIZE) - 0.72, 0)
+    for left, top in np.random.RandomState(5).uniform(30, _SIZE - 30, (9, 2)):
+        apart = np.hypot((x - left) / 13, (y - top) / 8)
+        value -= np.clip(1.6 - apart, 0, 1) * (0.22 + 0.07 * np.sin(apart * 9))
+    return grey(value)
+
+
+def _rough() -> Image.Image:
+    bumps = noise(37, 5) + noise(38, 18) / 2 + noise(39, 64) / 4
+    return grey(0.88 + 0.04 * bumps + 0.1 * _lit(bumps))
+
+
+def _twist() -> Image.Image:
+    return grey(0.62 + 0.38 * np.sqrt(_edge(np.indices((64, 64)).sum(0), 32) / 16))
+
+
+def _gingham() -> Image.Image:
+    return grey(1 - 0.24 * (np.indices((64, 64)) // 32).sum(0))
+
+
+def _hazard() -> Image.Image:
+    tape = Canvas("#ecbc2c", size=128)
+    for x in (0, 1):
+        tape.shape([(x, 0), (x + 0.5, 0), (x - 0.5, 1), (x - 1, 1)], "#2e2e32")
+    return tape.image(0.05)
+
+
 def _lit(height: Floats) -> Floats:
     """How much a relief faces a light from above and to the left."""
     return 1.4 * height - np.roll(height, 1, 0) - 0.4 * np.roll(height, 1, 1)
@@ -150,3 +181,8 @@ TILES = Texture(_tiles, metres=0.96)
 CHEQUER = Texture(_chequer, metres=0.8)
 BLOCKS = Texture(_stones, (6, 3), metres=1.8)
 FLAGSTONES = Texture(_stones, (4, 3), metres=2.2)
+PEELED = Texture(_peeled, metres=1.5)
+ROUGH = Texture(_rough, metres=0.6)
+TWIST = Texture(_twist, metres=0.07)
+GINGHAM = Texture(_gingham, metres=0.09)
+HAZARD = Texture(_hazard, metres=0.18)

@@ -4,7 +4,7 @@ import numpy as np
 from mapbox_earcut import triangulate_float64
 
 from levels.scenes.mesh import Mesh, Paint, cos_sin, join, painted, unit
-from levels.scenes.solids import Outline, box, lathe
+from levels.scenes.solids import Outline, box, lathe, oval
 
 Points = list[tuple[float, float]]
 
@@ -12,6 +12,11 @@ Points = list[tuple[float, float]]
 def rectangle(width: float, height: float) -> Points:
     """Around the origin. Like every outline here, it runs anticlockwise."""
     return [(x * width / 2, y * height / 2) for x, y in ((1, -1), (1, 1), (-1, 1), (-1, -1))]
+
+
+def chamfered(width: float, height: float, cut: float) -> Points:
+    x, y = width / 2, height / 2
+    return symmetric([(x - cut, -y), (x, cut - y), (x, y - cut), (x - cut, y)])
 
 
 def arch(width: float, height: float, rise: float, point: float = 0) -> Points:
@@ -114,6 +119,14 @@ def stud(radius: float, paint: Paint, sides: int = 6) -> Mesh:
     return boss(
         [(0, 0), (radius, 0), (radius * 0.7, radius * 0.5), (0, radius * 0.7)], paint, sides
     )
+
+
+def porthole(radius: float, paint: Paint) -> Mesh:
+    """A bolted rim, whose opening is three quarters as wide."""
+    shape = [(0, 0), (0, 0.07), (0.15, 0.07), (0.17, 0.15), (0.23, 0.15), (0.25, 0)]
+    profile = [(inset * radius, z * radius) for inset, z in shape]
+    bolt = stud(radius * 0.05, paint._replace(shade=0.6)).at(0, radius * 0.925, radius * 0.07)
+    return join(moulding(oval(2 * radius, 2 * radius, 28), profile, paint), wheeled(bolt, 10))
 
 
 def spaced(length: float, step: float) -> list[float]:

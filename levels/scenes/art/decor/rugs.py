@@ -2,8 +2,20 @@
 
 from random import Random
 
-from levels.scenes.art.decor.patterns import WALLPAPERS
-from levels.scenes.art.decor.relief import flat, polar, rectangle, spaced, star, wheeled
+from levels.scenes.art.decor.materials import ROPE, SHADOW, STRIPED
+from levels.scenes.art.decor.patterns import ROUGH, TWIST, WALLPAPERS
+from levels.scenes.art.decor.relief import (
+    chamfered,
+    flat,
+    moulding,
+    paired,
+    polar,
+    rectangle,
+    spaced,
+    star,
+    symmetric,
+    wheeled,
+)
 from levels.scenes.art.paints import FABRIC, WEAVE
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import oval
@@ -43,6 +55,91 @@ def round_rug(rng: Random) -> Mesh:
         *(flat(oval(across - by, across - by, 48), paint) for by, paint in bands),
         wheeled(flat(star(0.08, 4), _CREAM).at(y=across / 2 - 0.17), petals),
         *_medallion(rng, across / 2 - 0.38, FABRIC),
+    )
+
+
+def compass_rug(rng: Random) -> Mesh:
+    across, field = rng.uniform(2.1, 2.5), rng.choice((_NAVY, FABRIC))
+    bands = ((0, ROPE), (0.16, field), (0.5, _CREAM), (0.55, field))
+    layers = [flat(oval(across - by, across - by, 48), paint) for by, paint in bands]
+    for points, reach, start in ((8, 0.26, 22.5), (4, 0.34, 45), (4, 0.46, 0)):
+        half = [(0, 0), (0.13, 0.13), (0, across * reach)]
+        point = join(flat(half, _CREAM), flat(half, _OCHRE).scaled(-1, 1, 1))
+        layers.append(wheeled(point, points, start))
+    return _laid(*layers)
+
+
+def braided_rug(rng: Random) -> Mesh:
+    wide, long = rng.uniform(2.3, 2.55), rng.uniform(1.9, 2.3)
+    wools = ("fabric", "fabric", "painted", "#dcc9a0", "#a8895c", "dark wood")
+    coils, colour = [], "fabric"
+    for coil in range(int(long / 0.14)):
+        wool = Paint(colour, TWIST._replace(metres=0.16), gloss=0, shade=rng.uniform(0.9, 1.3))
+        outline = oval(wide - coil * 0.14, long - coil * 0.14, 36)
+        coils.append(moulding(outline, [(0, 0), (0.035, 0.005), (0.07, 0)], wool))
+        colour = rng.choice((colour, *wools))
+    return join(_laid(flat(oval(wide, long, 36), FABRIC)), join(coils).at(z=0.003).turned(x=-90))
+
+
+def kilim(rng: Random) -> Mesh:
+    wide, long = rng.uniform(2.2, 2.4), rng.uniform(1.7, 2.0)
+    field, dark = rng.sample((FABRIC, Paint("painted", WEAVE, gloss=0)), 2)
+    steps = [(0.2 * (1 - abs(n // 2 - 4) / 5), ((n + 1) // 2 - 4.5) / 9) for n in range(18)]
+    lozenges = [
+        join(
+            flat(symmetric(steps), paint).scaled(size * 1.2, size * long * 0.8, 1).at(x)
+            for x in (-0.55, 0, 0.55)
+        )
+        for size, paint in ((1, _CREAM), (0.75, dark), (0.4, _OCHRE))
+    ]
+    teeth = [flat(star(0.075, 2, 0.9), _CREAM).at(wide / 2 - 0.17, y) for y in spaced(long, 0.15)]
+    return _laid(
+        join(flat(rectangle(wide, long), field), _fringe(wide, long)),
+        paired(flat(rectangle(0.22, long), dark).at(wide / 2 - 0.17)),
+        paired(join(teeth)),
+        *lozenges,
+    )
+
+
+def rubber_mat(rng: Random) -> Mesh:
+    wide, long, cut = rng.uniform(2, 2.4), rng.uniform(1.8, 2.2), rng.uniform(0.05, 0.4)
+    rubber = Paint("#4d565e", gloss=0.25)
+    rib = flat(rectangle(0.035, long - 0.3 - cut), rubber._replace(shade=1.6))
+    return _laid(
+        flat(chamfered(wide, long, cut), STRIPED),
+        flat(chamfered(wide - 0.2, long - 0.2, cut * 0.85), rubber),
+        join(rib.at(x) for x in spaced(wide - 0.3 - cut, 0.1)),
+    )
+
+
+def floor_drain(rng: Random) -> Mesh:
+    across, sides = rng.uniform(2, 2.4), rng.choice((8, 32))
+    plate = Paint("#9aa4ab", ROUGH, gloss=0.5, metal=0.3)
+    bands = ((0, Paint("painted", gloss=0.3)), (0.16, SHADOW), (0.2, plate))
+    slots = [
+        wheeled(flat(rectangle(0.04, 0.17), SHADOW).at(y=across * out), round(out * 90))
+        for out in (0.13, 0.24, 0.35)
+    ]
+    return _laid(
+        *(flat(oval(across - by, across - by, sides), paint) for by, paint in bands), join(slots)
+    )
+
+
+def mosaic(rng: Random) -> Mesh:
+    radius, rays = rng.uniform(1.1, 1.28), rng.choice((8, 12))
+    stones = [Paint(colour, ROUGH) for colour in ("trim", "fabric", "#b8975a", "painted")]
+    tesserae = []
+    for band, (out, count) in enumerate(((1, 32), (0.88, 48), (0.76, 24))):
+        for n in range(count):
+            start, end = 360 * n / count + 0.4, 360 * (n + 1) / count - 0.4
+            corners = ((out, start), (out, end), (out - 0.11, end), (out - 0.11, start))
+            stone = stones[1 + n % 2 if band == 1 else 0]._replace(shade=rng.uniform(0.7, 1.1))
+            tesserae.append(flat([polar(radius * far, way) for far, way in corners], stone))
+    return _laid(
+        flat(oval(2 * radius + 0.03, 2 * radius + 0.03, 32), stones[0]._replace(shade=0.25)),
+        join(tesserae, flat(oval(1.27 * radius, 1.27 * radius, 24), stones[3])),
+        flat(star(radius * 0.62, rays), stones[2]),
+        flat(oval(0.4, 0.4), stones[1]),
     )
 
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from levels.scenes.art.decor import doors, framed, lamps, rugs, windows
+from levels.scenes.art.decor import doors, framed, lamps, rugs, sconces, windows
 from levels.scenes.art.decor.architecture import band, ceiling, course, floor, overhead, rail, walls
 from levels.scenes.art.decor.patterns import PARQUET, WALLPAPERS
 from levels.scenes.art.decor.relief import flat, moulding, plaque, rectangle, slab, spaced, star
@@ -93,6 +93,15 @@ THEME = Theme(
     furniture=FURNITURE["study"],
     shelves=SHELVES["study"],
     fillers=FILLERS["study"],
-    hangings=(framed.landscape_painting, framed.sea_painting),
+    hangings=(
+        framed.landscape_painting,
+        framed.sea_painting,
+        framed.still_life,
+        framed.portrait,
+        framed.mirror,
+        framed.sea_chart,
+        sconces.gas_sconce,
+        sconces.gas_sconce,
+    ),
     things=THINGS["study"],
 )
