@@ -51,7 +51,7 @@ def shown(backend, request):
 
 
 @pytest.mark.parametrize(("kind", "opening"), [("qwen3_5", ""), ("qwen3_vl", "<think>")])
-def test_thinking_has_its_own_tokens_and_is_never_the_answer(tiny, say, caplog, kind, opening):
+def test_thinking_has_its_own_tokens_and_is_never_the_answer(tiny, say, kind, opening):
     words = f"{opening}It may be 1111, or not.</think>\n\n2536 it is"
     roomy, tight = (LocalBackend(tiny(kind), thinking_tokens=n) for n in (99, 12))
     say(roomy, words)
@@ -59,12 +59,10 @@ def test_thinking_has_its_own_tokens_and_is_never_the_answer(tiny, say, caplog, 
     assert (reply.text, reply.thinking) == ("2536", "It may be 1111, or not.")
     assert [token.text for token in reply.tokens] == list("2536")
     assert reply.completion_tokens - reply.reasoning_tokens == 4
-    assert not caplog.messages
 
     (cut,) = tight.generate([], ["?"], Decoding(max_tokens=4))
     assert (cut.text, cut.tokens, cut.finish, cut.completion_tokens) == ("", (), "length", 16)
     assert "1111" in cut.thinking
-    assert "raise thinking_tokens" in caplog.text
     assert tight.info.settings["thinking_tokens"] == 12
 
 

@@ -1,6 +1,5 @@
 """A loaded model that answers requests by the packed path or the general one."""
 
-import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -38,8 +37,6 @@ from agents.backends.local.vision import image_encoder, prepack_vision
 from agents.backends.store import make_key
 from agents.backends.thinking import split_thinking
 from agents.backends.turns import describe_turns
-
-logger = logging.getLogger(__name__)
 
 _GPU_BATCH = 16
 _PREFIX_MIB = 2048
@@ -82,7 +79,6 @@ class Engine:
         self.inputs = ChatInputs(files, model, template, processor, encoder)
         self._limit = getattr(model.config.get_text_config(), "max_position_embeddings", None)
         self._empty_thoughts = template.empty_thoughts()
-        self._told_of_cut = False
         self._turn = threading.Lock()
         self._decoder = None
         kept_bytes = (_PREFIX_MIB if prefix_cache_mib is None else prefix_cache_mib) * 2**20
@@ -173,13 +169,6 @@ class Engine:
             completion_tokens=sum(len(path.ids) + path.stopped for path in paths),
             reasoning_tokens=sum(path.thought for path in paths),
         )
-        if not best.stopped and best.thought == len(best.ids) and not self._told_of_cut:
-            self._told_of_cut = True
-            logger.warning(
-                "%s was still thinking after %d tokens, so it gave no answer; raise "
-                "thinking_tokens, or shorten the request if the context is full",
-                *(self._name, best.thought),
-            )
         return split_thinking(whole)
 
     @contextmanager
