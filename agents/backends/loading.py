@@ -24,7 +24,7 @@ from levels.registry import Registry, import_object
 
 __all__ = ["ModelSpec", "load_backend", "register_backend"]
 
-_LOCAL_FIELDS = ("device", "dtype", "revision", "adapter")
+_LOCAL_FIELDS = ("device", "dtype", "revision", "adapter", "thinking_tokens")
 _FACTORIES: Registry[Callable[..., Backend]] = Registry(
     "back end",
     {"hf": "agents.backends.local:LocalBackend", "openai": "agents.backends.api:OpenAIBackend"},

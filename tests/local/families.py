@@ -223,9 +223,36 @@ def smolvlm():
     )
 
 
+def qwen2_vl():
+    vision = {"depth": 2, "embed_dim": 32, "hidden_size": 32, "num_heads": 2, "patch_size": 8}
+    text = TEXT | VOCABULARY | mrope([2, 1, 1])
+    kinds = hf.Qwen2VLProcessor, hf.Qwen2VLVideoProcessor
+    config = hf.Qwen2VLConfig(text_config=text, vision_config=vision, **QWEN_IDS)
+    return config, qwen_processor(*kinds, chatml(QWEN_PARTS), 8)
+
+
+def with_experts(dense, kind):
+    config, processor = dense()
+    fields = config.to_dict()
+    for part in (fields, fields["text_config"], fields["vision_config"]):
+        del part["model_type"]
+    fields["text_config"] |= {"num_experts": 4, "num_experts_per_tok": 2}
+    fields["text_config"] |= {"moe_intermediate_size": 16, "shared_expert_intermediate_size": 16}
+    return kind(**fields), processor
+
+
+def qwen3_vl_moe():
+    return with_experts(qwen3_vl, hf.Qwen3VLMoeConfig)
+
+
+def qwen3_5_moe():
+    return with_experts(qwen3_5, hf.Qwen3_5MoeConfig)
+
+
+_OTHERS = [qwen2_vl, qwen3_vl_moe, qwen3_5_moe, internvl_longrope, llava_next]
 _BUILDERS = [qwen2_5_vl, qwen3_vl, qwen3_5, gemma3, internvl, llava_onevision, smolvlm]
 FAMILIES = [build.__name__ for build in _BUILDERS]
-BUILDERS = {build.__name__: build for build in [*_BUILDERS, internvl_longrope, llava_next]}
+BUILDERS = {build.__name__: build for build in [*_BUILDERS, *_OTHERS]}
 
 
 def save_family(kind, folder, seed=0, **sizes):

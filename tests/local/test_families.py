@@ -19,7 +19,7 @@ UNTILED = {
 
 
 def load(tiny, kind, **options):
-    direct = {"enable_thinking": False} if kind == "qwen3_5" else {}
+    direct = {"enable_thinking": False} if kind.startswith("qwen3_5") else {}
     return LocalBackend(tiny(kind), device="cpu", **direct | options)
 
 

@@ -6,6 +6,7 @@ import pytest
 import torch
 import transformers
 
+from agents.backends import load_backend
 from agents.backends.base import ContextOverflow, Decoding, Reply, ToolCall, Turn, Unsupported
 from agents.backends.local import LocalBackend, engine
 from agents.backends.local.calls import split_calls
@@ -63,7 +64,13 @@ def test_thinking_has_its_own_tokens_and_is_never_the_answer(tiny, say, kind, op
     (cut,) = tight.generate([], ["?"], Decoding(max_tokens=4))
     assert (cut.text, cut.tokens, cut.finish, cut.completion_tokens) == ("", (), "length", 16)
     assert "1111" in cut.thinking
-    assert tight.info.settings["thinking_tokens"] == 12
+
+
+def test_thinking_tokens_reach_a_local_model_and_keep_cached_replies_apart(tiny, tmp_path, say):
+    say(LocalBackend(tiny("qwen3_vl")), "<think>Hm, hm, hm.</think>7")
+    name = f"hf:{tiny('qwen3_vl')}"
+    backends = (load_backend(name, thinking_tokens=n, cache=tmp_path) for n in (3, 30))
+    assert [b.generate([], ["?"], Decoding(max_tokens=2))[0].text for b in backends] == ["", "7"]
 
 
 def test_thinking_ends_where_the_context_does(tiny, say):

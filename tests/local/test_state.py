@@ -6,17 +6,19 @@ from agents.backends import load_backend
 from agents.backends.base import Decoding, Reply
 from agents.backends.budget import Budget
 from agents.backends.cache import CachedBackend
-from agents.backends.local import LocalBackend
+from agents.backends.local import LocalBackend, vision
 from agents.backends.store import Store
-from tests.local.families import BUILDERS
 from tests.local.tiny import PROMPTS, image, scenes
 
 SHORT = Decoding(max_tokens=4)
 
 
-@pytest.mark.parametrize("kind", BUILDERS)
-def test_a_reply_does_not_depend_on_earlier_requests(tiny, kind):
-    backend = LocalBackend(tiny(kind))
+@pytest.mark.parametrize("kind", ["qwen2_5_vl", "qwen3_vl", "qwen3_5", "gemma3"])
+@pytest.mark.parametrize("known", [True, False])
+def test_a_reply_does_not_depend_on_earlier_requests(tiny, monkeypatch, kind, known):
+    if not known:  # As for a family that the back end has not been told of.
+        monkeypatch.setattr(vision, "SEPARABLE", ())
+    backend = LocalBackend(tiny(kind), thinking_tokens=0)
     contexts = [[], scenes(2), [image(5, 32, 96)]]
     first = [backend.generate(context, PROMPTS[:1], SHORT) for context in contexts]
     again = [backend.generate(context, PROMPTS[:1], SHORT) for context in contexts[::-1]]

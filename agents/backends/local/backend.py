@@ -22,7 +22,8 @@ from agents.backends.base import (
 )
 from agents.backends.local.families import overflows_float16, shifts_positions
 from agents.backends.local.files import find_model, hash_adapter
-from agents.backends.local.options import THINKING_TOKENS, Options, arguments
+from agents.backends.local.options import Options, arguments
+from agents.backends.spec import THINKING_TOKENS
 
 if TYPE_CHECKING:
     from agents.backends.local.engine import Engine
@@ -141,11 +142,13 @@ class LocalBackend(Backend):
 
     @property
     def cache_scope(self) -> dict[str, JsonValue]:
-        """Keeps out replies that were cached while one request's positions leaked into the next.
-
-        It is not in `info`, where it would also turn away sound runs and calibrations.
-        """
-        return {"positions": "own"} if shifts_positions(self._files.config) else {}
+        """What keeps cached replies apart, but in `info` would turn away sound calibrations."""
+        scope: dict[str, JsonValue] = {}
+        if shifts_positions(self._files.config):
+            scope["positions"] = "own"  # Entries without this may have another request's.
+        if self._options.thinking_tokens != THINKING_TOKENS:
+            scope["thinking_tokens"] = self._options.thinking_tokens  # Any model may think.
+        return scope
 
     def generate(
         self, context: Sequence[Part], prompts: Sequence[str], decoding: Decoding

@@ -10,8 +10,8 @@ from pydantic import JsonValue
 from agents.backends.base import FatalModelError
 from agents.backends.local.families import TILES_UNASKED, always_tiles, is_made_to_think
 from agents.backends.local.files import ModelFiles
+from agents.backends.spec import THINKING_TOKENS
 
-THINKING_TOKENS = 4096
 TILING_SWITCHES = ("do_image_splitting", "crop_to_patches", "do_pan_and_scan")
 
 _OURS_IN_TEMPLATES = {"messages", "tools", "add_generation_prompt", "strftime_now"}
@@ -73,10 +73,7 @@ class Options:
         found: dict[str, JsonValue] = {"tiling": self.tiles or always_tiles(files.config)}
         if files.config["model_type"] in TILES_UNASKED and not self.tiles:
             found["max_tiles"] = 1  # Calibrations that say only "tiling: false" were tiled.
-        thinks = is_made_to_think(files.chat_template)
-        if (thinks and self.template.get("enable_thinking", True)) or (
-            self.thinking_tokens != THINKING_TOKENS
-        ):
+        if is_made_to_think(files.chat_template) and self.template.get("enable_thinking", True):
             found["thinking_tokens"] = self.thinking_tokens
         groups = {
             "chat_template_kwargs": self.template,
