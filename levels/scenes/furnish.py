@@ -44,7 +44,7 @@ def furnish(rng: Random, theme: Theme, side: float, shelves: float) -> Furnished
     room.add(room.pick(theme.centrepieces), on_rug)
 
     door, window = room.pick([theme.door]), room.pick([theme.window])
-    sunny = rng.randrange(len(WALLS))
+    sunny = rng.randrange(1, len(WALLS))
     for wall in range(len(WALLS)):
         room.line_wall(wall, [door] * (wall == 0) + [window] * (wall == sunny))
     placed = {thing.kind: number for number, thing in enumerate(room.things)}
@@ -134,19 +134,19 @@ class _Furnisher:
 def _wall_camera(rng: Random, wall: int, side: float) -> Camera:
     """From across the room and a little to one side, so that a corner gives depth."""
     away = side - _BACK
-    aside = round(rng.choice((-1, 1)) * rng.uniform(0.07, 0.15) * side, 2)
+    aside = round(rng.choice((-1, 1)) * rng.uniform(0.12, 0.2) * side, 2)
     eye = Pose(turn=-90 * wall).point(aside, _EYE, side / 2 - _BACK)
-    turn = round(math.degrees(math.atan2(aside, away)) * 1.1 - 90 * wall, 1)
-    return Camera(eye, turn, 4.0, round((side - 0.45) / away, 3))
+    turn = round(math.degrees(math.atan2(aside, away)) * 1.25 - 90 * wall, 1)
+    return Camera(eye, turn, 4.0, round((side - 0.25) / away, 3))
 
 
 def _sunbeam(rng: Random, window: Thing) -> tuple[Point, ...]:
-    """The sun, and the corners of the window's pane."""
+    """The sun, and the corners of the window's pane as the sun sees them."""
     mesh = window.mesh
     pane = mesh.triangles[mesh.triangles[:, GLOW] > 0, :9].reshape(-1, 3)
     if not len(pane):
         return ()
     (left, bottom, back), (right, top, _) = rounded(pane.min(0)), rounded(pane.max(0))
-    sun = rng.uniform(-6, 6), top + rng.uniform(6, 10), -14
-    corners = (sun, (left, top, back), (right, top, back), (left, bottom, back))
+    sun = rng.uniform(-6, 6), top + rng.uniform(9, 15), -14
+    corners = (sun, (right, top, back), (left, top, back), (right, bottom, back))
     return tuple(window.pose.point(*corner) for corner in corners)

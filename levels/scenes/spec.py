@@ -97,7 +97,7 @@ class Room:
     lighting: Lighting
     lamp: Point
     window: tuple[Point, ...] = ()
-    """The sun, and the top left, top right and bottom left of the pane that it shines through."""
+    """The sun, and the top left, top right and bottom left of the pane, seen from outside."""
     places: tuple[Place, ...] = ()
 
     @cached_property

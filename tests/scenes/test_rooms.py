@@ -40,6 +40,8 @@ def test_nothing_floats_or_intersects(theme, places):
     small = [n for n, t in enumerate(things) if t.piece not in (None, n) and not t.params]
     props = [n for n, t in enumerate(things) if t.piece not in (None, n) and t.params]
     assert len(small) > 30
+    beyond_the_pane = world_of(room_of(level))._sun[2] < 0.99
+    assert beyond_the_pane.mean() > 0.1
     for n in small:
         piece = things[things[n].piece]
         levels = [piece.pose.point(*surface.centre)[1] for surface in piece.mesh.surfaces]

@@ -69,7 +69,7 @@ def gather_light(
     """
     height, width, _ = points.shape
     light = np.empty((height, width, 5), f32)
-    radius, span = f32(reach), f32(reach * pixel * 1.6)
+    radius, span = f32(reach), f32(reach * pixel * 2.2)
     for row in range(height):
         for column in range(width):
             x, y, z = points[row, column, 0], points[row, column, 1], points[row, column, 2]
@@ -86,7 +86,10 @@ def gather_light(
                 dx, dy, dz = points[r, c, 0] - x, points[r, c, 1] - y, points[r, c, 2] - z
                 apart = dx * dx + dy * dy + dz * dz + f32(1e-10)
                 rise = (dx * nx + dy * ny + dz * nz) / np.sqrt(apart) - f32(0.12)
-                covered += max(rise, f32(0)) * max(f32(1) - apart * fade, f32(0))
+                # What lies up and to the left counts most, as if a soft light came from there.
+                aside = f32(column) - j + f32(1.3) * (f32(row) - i)
+                weight = f32(1.5) if aside > 0 else f32(0.6)
+                covered += weight * max(rise, f32(0)) * max(f32(1) - apart * fade, f32(0))
 
             x, y, z = x + eye[0], y + eye[1], z + eye[2]
             lx, ly, lz = x - lamp[0], y - lamp[1], z - lamp[2]
@@ -117,7 +120,7 @@ def gather_light(
 
             light[row, column, LAMP] = lit / f32(SHADOW_TAPS.shape[1])
             light[row, column, SUN] = sunlit / f32(SHADOW_TAPS.shape[1])
-            light[row, column, OPEN] = max(f32(1) - covered * f32(0.42), f32(0))
+            light[row, column, OPEN] = max(f32(1) - covered * f32(0.5), f32(0))
             light[row, column, GLOWING] = min(glowing, f32(1))
             light[row, column, DEPTH] = depth
     return light
@@ -140,6 +143,8 @@ def blur_light(light: Array, points: Array, down: int, across: int, pixel: float
                 dx, dy, dz = points[r, c, 0] - x, points[r, c, 1] - y, points[r, c, 2] - z
                 alike = points[r, c, 4] * nx + points[r, c, 5] * ny + points[r, c, 6] * nz
                 same = (abs(dx * nx + dy * ny + dz * nz) <= slack) & (alike > f32(0.5))
+                # A moulding too thin to have neighbours of its own takes the light around it.
+                same |= dx * dx + dy * dy + dz * dz < f32(9) * slack * slack
                 weight = f32(same | (step == 0)) * f32(0.5 if abs(step) == 2 else 1)
                 total += weight
                 lit += weight * light[r, c, LAMP]
