@@ -1,6 +1,7 @@
 """Furniture, by theme. A kind that is repeated is commoner."""
 
 from levels.scenes.art.furniture import (
+    cargo,
     centrepieces,
     country,
     fillers,
@@ -11,6 +12,7 @@ from levels.scenes.art.furniture import (
     shelves,
     shipboard,
     steel,
+    stores,
 )
 from levels.scenes.spec import Kind
 
@@ -33,11 +35,11 @@ FURNITURE: Kinds = {
     "ship": (
         shipboard.chart_table,
         shipboard.trestle_table,
-        shipboard.sea_chest,
+        cargo.sea_chest,
         shipboard.bunk,
-        shipboard.barrel_rack,
-        shipboard.barrel_table,
-        shipboard.cargo_crates,
+        cargo.barrel_rack,
+        cargo.barrel_table,
+        cargo.cargo_crates,
         shipboard.chart_rack,
         shipboard.plank_shelves,
         parlour.library_cabinet,
@@ -99,12 +101,12 @@ FILLERS: Kinds = {
         fillers.floor_vase,
     ),
     "ship": (
-        fillers.barrel,
-        fillers.barrel,
-        fillers.crates,
-        fillers.sacks,
-        fillers.anchor,
-        fillers.oars_in_a_tub,
+        stores.barrel,
+        stores.barrel,
+        stores.crates,
+        stores.sacks,
+        stores.anchor,
+        stores.oars_in_a_tub,
         fillers.globe,
         fillers.chair,
     ),
@@ -125,12 +127,12 @@ FILLERS: Kinds = {
     ),
     "cabin": (
         fillers.chair,
-        fillers.barrel,
-        fillers.sacks,
-        fillers.milk_churn,
-        fillers.chopping_block,
+        stores.barrel,
+        stores.sacks,
+        stores.milk_churn,
+        stores.chopping_block,
         fillers.coat_stand,
-        fillers.oars_in_a_tub,
+        stores.oars_in_a_tub,
         fillers.fern_on_a_stand,
     ),
 }

@@ -2,27 +2,11 @@
 
 from random import Random
 
-from levels.scenes.art.furniture.joinery import (
-    boards,
-    clear,
-    table,
-    woods,
-)
-from levels.scenes.art.furniture.masonry import block, stone
+from levels.scenes.art.furniture.carving import block, stone
+from levels.scenes.art.furniture.joinery import boards, clear, table, woods
 from levels.scenes.art.furniture.steel import WHITE, WORKTOP, castor
-from levels.scenes.art.paints import (
-    IRON,
-    MOTTLE,
-    PAINTED,
-    STEEL,
-    WOOD,
-)
-from levels.scenes.art.things.materials import (
-    BARK,
-    BOARDS,
-    TIMBER,
-    toned,
-)
+from levels.scenes.art.paints import IRON, MOTTLE, PAINTED, STEEL, WOOD
+from levels.scenes.art.things.materials import BARK, BOARDS, TIMBER, toned
 from levels.scenes.art.things.parts import (
     around,
     bend,

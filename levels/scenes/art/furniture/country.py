@@ -17,21 +17,8 @@ from levels.scenes.art.furniture.joinery import (
     table,
     woods,
 )
-from levels.scenes.art.paints import (
-    DARK_WOOD,
-    IRON,
-    PAINTED,
-    STEEL,
-    TINT,
-    WOOD,
-)
-from levels.scenes.art.things.materials import (
-    BARK,
-    CHECK,
-    PLANKS,
-    TIMBER,
-    toned,
-)
+from levels.scenes.art.paints import DARK_WOOD, IRON, PAINTED, STEEL, TINT, WOOD
+from levels.scenes.art.things.materials import BARK, CHECK, PLANKS, TIMBER, toned
 from levels.scenes.art.things.parts import (
     bend,
     bent,

@@ -1,41 +1,15 @@
-"""What stands in the corners and gaps of a home or a ship."""
+"""What stands in the corners and gaps of a home."""
 
 from random import Random
 
 import numpy as np
 from PIL import Image
 
-from levels.scenes.art.furniture.joinery import (
-    leg,
-    table,
-    woods,
-)
-from levels.scenes.art.furniture.shipboard import crate
-from levels.scenes.art.paints import (
-    BRASS,
-    DARK_WOOD,
-    FABRIC,
-    GLAZE,
-    IRON,
-    TINT,
-    WOOD,
-    noise,
-)
+from levels.scenes.art.furniture.joinery import leg, table, woods
+from levels.scenes.art.paints import BRASS, DARK_WOOD, FABRIC, GLAZE, WOOD, noise
 from levels.scenes.art.things.crockery import bellied
 from levels.scenes.art.things.lights import stem
-from levels.scenes.art.things.materials import (
-    BARK,
-    BOARDS,
-    CHINA,
-    COPPER,
-    HOLLOW,
-    PEWTER,
-    PLANKS,
-    ROPE,
-    TIMBER,
-    toned,
-)
-from levels.scenes.art.things.nautical import anchor_shape, cask
+from levels.scenes.art.things.materials import BARK, CHINA, toned
 from levels.scenes.art.things.ornaments import flowerpot
 from levels.scenes.art.things.parts import (
     around,
@@ -46,16 +20,12 @@ from levels.scenes.art.things.parts import (
     fitted,
     foliage,
     forward,
-    log,
     mirrored,
-    pile,
     spaced,
     spun,
-    symmetric,
 )
-from levels.scenes.art.things.rustic import tied_sack
-from levels.scenes.mesh import Mesh, Paint, cos_sin, glow, join
-from levels.scenes.solids import ball, box, cloth, cylinder, extrude, ring
+from levels.scenes.mesh import Mesh, Paint, glow, join
+from levels.scenes.solids import ball, box, cylinder, extrude, ring
 from levels.scenes.textures import Texture
 
 
@@ -69,7 +39,7 @@ def potted_palm(rng: Random) -> Mesh:
     crowns = [
         join(
             bent(0.016, BARK, (x / 2, 0.25), (0, y * 0.7), (x, y)),
-            foliage(rng, 14, 0.22, 0.36, 0.085).at(x, y - 0.02),
+            foliage(rng, 16, 0.23, 0.44, 0.12).at(x, y - 0.02),
         )
         for x, y in ((0.025, height + 0.3), (-0.03, height - 0.08))
     ]
@@ -123,7 +93,7 @@ def chair(rng: Random) -> Mesh:
 
 def globe(rng: Random) -> Mesh:
     radius, height = rng.uniform(0.18, 0.21), rng.uniform(0.55, 0.7)
-    sphere = ball(radius, Paint(texture=Texture(_continents, metres=0.9), gloss=0.5), 20).turned(
+    sphere = ball(radius, Paint(texture=Texture(_continents, metres=0.6), gloss=0.5), 20).turned(
         rng.uniform(0, 360)
     )
     axis = cylinder(0.007, 2 * radius + 0.07, BRASS, 6).at(y=-radius - 0.035)
@@ -142,7 +112,7 @@ def globe(rng: Random) -> Mesh:
 
 
 def _continents() -> Image.Image:
-    height = noise(41, 4, size=128) + 0.4 * noise(42, 11, size=128)
+    height = noise(41, 6, 4, 128) + 0.4 * noise(42, 17, 11, 128)
     colours = np.array([(70, 128, 150), (120, 168, 172), (214, 190, 130), (138, 156, 92)], np.uint8)
     return Image.fromarray(colours[np.digitize(height, (0, 0.12, 0.45))])
 
@@ -151,21 +121,28 @@ def coat_stand(rng: Random) -> Mesh:
     height = rng.uniform(1.65, 1.8)
     hook = bent(0.01, DARK_WOOD, (0, height - 0.22), (0.17, height - 0.3), (0.17, height - 0.1))
     foot = bent(0.017, DARK_WOOD, (0, 0.35), (0.08, 0.08), (0.23, 0.015))
-    rows = ((0, 0.015), (0.1, 0.11), (0.45, 0.13), (rng.uniform(0.8, 0.95), 0.16))
-    folds = [
-        [
-            (wide * cos * (1 + n % 2 * 0.2), -drop, wide * sin * 0.5 * (1 + n % 2 * 0.4))
-            for n in range(17)
-            for cos, sin in [cos_sin(n * 22.5)]
-        ]
-        for drop, wide in rows
-    ]
+    wool, length = FABRIC._replace(colour="tint", shade=0.6), rng.uniform(0.8, 0.95)
+    body = spun(
+        [(1, 0), (0.78, 0.5), (0.8, 0.8), (0.6, 0.92), (0.25, 0.96), (0.3, 1)],
+        0.16,
+        length,
+        wool,
+        12,
+    )
+    sleeve = bent(
+        0.04, toned(wool, 0.8), (0.08, length * 0.88), (0.16, length * 0.8), (0.15, length * 0.3)
+    )
+    lapel = extrude([(0, -0.3), (0.075, -0.1), (0.03, 0)], 0.03, toned(wool, 0.5)).at(
+        0, length * 0.97, 0.04
+    )
+    buttons = [ball(0.011, BRASS, 5).at(0, length * y, 0.066) for y in (0.4, 0.5, 0.6)]
+    coat = join(body.scaled(1, 1, 0.5), mirrored(join(sleeve, lapel)), buttons)
     return slim(
         join(
             cylinder(0.022, height - 0.25, DARK_WOOD, 10).at(y=0.25),
             ball(0.036, DARK_WOOD).at(y=height + 0.02),
             around(join(hook, foot, ball(0.017, BRASS, 6).at(0.17, height - 0.1)), 4),
-            cloth(folds, FABRIC._replace(colour="tint", shade=0.6)).at(0, height - 0.19, 0.13),
+            coat.at(0, height - 0.2 - length, 0.11),
         )
     )
 
@@ -174,78 +151,3 @@ def floor_vase(rng: Random) -> Mesh:
     return bellied(
         rng, rng.uniform(0.17, 0.22), rng.uniform(0.6, 0.85), *rng.sample((GLAZE, CHINA), 2)
     )
-
-
-def barrel(rng: Random) -> Mesh:
-    lower = cask(0.245, rng.uniform(0.62, 0.78), toned(PLANKS, rng.uniform(0.6, 1)), 20)
-    return join(lower, [cask(0.15, 0.38).at(y=lower.size[1] * 0.97)] if rng.random() < 0.4 else [])
-
-
-def crates(rng: Random) -> Mesh:
-    paints = (PLANKS, Paint("#c9a068", BOARDS))
-    sizes = (0.48, 0.39, 0.3)[: rng.randint(2, 3)]
-    return pile(
-        crate(size, size * rng.uniform(0.8, 1), size, rng.choice(paints)).turned(
-            n * rng.uniform(-10, 10)
-        )
-        for n, size in enumerate(sizes)
-    )
-
-
-def sacks(rng: Random) -> Mesh:
-    tall = tied_sack(rng, 0.19, rng.uniform(0.58, 0.7)).at(-0.04, 0, -0.08)
-    return slim(join(tall, tied_sack(rng, 0.13, rng.uniform(0.32, 0.4)).at(0.11, 0, 0.14)))
-
-
-def anchor(rng: Random) -> Mesh:
-    coil = pile(ring(0.19 - n * 0.02, 0.022, ROPE) for n in range(2))
-    return slim(
-        join(coil, anchor_shape(0.58, IRON).scaled(1, rng.uniform(1.4, 1.7), 1.2).at(y=0.005))
-    )
-
-
-def oars_in_a_tub(rng: Random) -> Mesh:
-    def oar() -> Mesh:
-        length = rng.uniform(1, 1.15)
-        blade = extrude(
-            symmetric([(0.016, 0), (0.06, 0.16), (0.065, 0.45), (0.03, 0.48)]), 0.018, TIMBER
-        )
-        tip = box(0.132, 0.06, 0.021, TINT).at(0, 0.34, 0.009)
-        return join(
-            cylinder(0.017, length + 0.1, TIMBER, 8), join(blade, tip).at(0, length, -0.009)
-        )
-
-    tub = dipped(cask(0.2, 0.48), HOLLOW, 0.48 * 0.97, 0.48 * 0.97)
-    return slim(join(tub, oar().turned(z=5).at(0, 0.1, -0.04), oar().turned(z=-5).at(0, 0.1, 0.04)))
-
-
-def milk_churn(rng: Random) -> Mesh:
-    height, paint = rng.uniform(0.58, 0.72), rng.choice((PEWTER, GLAZE, COPPER))
-    profile = [
-        (1.04, 0),
-        (1.04, 0.06),
-        (1, 0.07),
-        (1, 0.56),
-        (1.04, 0.57),
-        (1.04, 0.61),
-        (0.9, 0.7),
-        (0.58, 0.8),
-        (0.58, 0.9),
-        (0.72, 0.94),
-        (0.7, 0.97),
-        (0, 1),
-    ]
-    lug = bent(0.009, IRON, (0.15, height * 0.68), (0.24, height * 0.85), (0.09, height * 0.86))
-    return join(spun(profile, 0.17, height, paint, 20), mirrored(lug))
-
-
-def chopping_block(rng: Random) -> Mesh:
-    height = rng.uniform(0.36, 0.48)
-    head = extrude(
-        [(-0.07, -0.02), (0.07, -0.02), (0.03, 0.08), (0.03, 0.15), (-0.03, 0.15), (-0.03, 0.08)],
-        0.024,
-        PEWTER,
-    )
-    haft = bent(0.016, TIMBER, (-0.045, 0.115), (0.2, 0.14), (0.44, 0.1))
-    axe = join(head.at(z=-0.012), haft).turned(rng.uniform(-30, 30), z=38)
-    return slim(join(log(0.21, height, 14), axe.at(-0.05, height - 0.015)))

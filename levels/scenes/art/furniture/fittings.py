@@ -2,34 +2,13 @@
 
 from random import Random
 
+from levels.scenes.art.furniture.carving import block, stone
 from levels.scenes.art.furniture.fillers import slim
-from levels.scenes.art.furniture.masonry import block, stone
 from levels.scenes.art.furniture.steel import WHITE
-from levels.scenes.art.paints import (
-    BRASS,
-    GLAZE,
-    IRON,
-    MOTTLE,
-    STEEL,
-    TINT,
-)
+from levels.scenes.art.paints import BRASS, GLAZE, IRON, MOTTLE, STEEL, TINT
 from levels.scenes.art.things.lights import SOCKET, stem
-from levels.scenes.art.things.materials import (
-    CHINA,
-    CLAY,
-    COPPER,
-    RUBBER,
-    dyed,
-    toned,
-)
-from levels.scenes.art.things.parts import (
-    around,
-    bent,
-    candle,
-    dipped,
-    fire,
-    spun,
-)
+from levels.scenes.art.things.materials import CHINA, CLAY, COPPER, RUBBER, dyed, toned
+from levels.scenes.art.things.parts import around, bent, candle, dipped, fire, spun
 from levels.scenes.art.things.relics import hooded_figure, lidded_urn
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import box, cylinder, ring

@@ -13,21 +13,8 @@ from levels.scenes.art.furniture.joinery import (
     side,
     slab,
 )
-from levels.scenes.art.paints import (
-    BRASS,
-    DARK_WOOD,
-    IRON,
-    MOTTLE,
-    PAINTED,
-)
-from levels.scenes.art.things.materials import (
-    BRICK,
-    CHINA,
-    MARBLE,
-    MASONRY,
-    STONE,
-    toned,
-)
+from levels.scenes.art.paints import BRASS, DARK_WOOD, IRON, MOTTLE, PAINTED
+from levels.scenes.art.things.materials import BRICK, CHINA, MARBLE, MASONRY, STONE, toned
 from levels.scenes.art.things.parts import (
     bend,
     corners,

@@ -2,85 +2,17 @@
 
 from random import Random
 
-from levels.scenes.art.furniture.joinery import (
-    clear,
-    cornice,
-    grid,
-    panel,
-    plinth,
-    slab,
-)
-from levels.scenes.art.furniture.shipboard import chest, trestles
-from levels.scenes.art.paints import (
-    BRASS,
-    DARK_WOOD,
-    FABRIC,
-    MOTTLE,
-    WOOD,
-)
-from levels.scenes.art.things.materials import (
-    BOARDS,
-    BONE,
-    MARBLE,
-    MASONRY,
-    PLANKS,
-    STONE,
-    toned,
-)
-from levels.scenes.art.things.parts import (
-    bend,
-    corners,
-    egg,
-    forward,
-    mirrored,
-    moulded,
-    pile,
-    spaced,
-    spun,
-    symmetric,
-)
-from levels.scenes.art.things.relics import cranium, hooded_figure
+from levels.scenes.art.furniture.cargo import chest
+from levels.scenes.art.furniture.carving import arcade, block, column, pointed_arch, stone
+from levels.scenes.art.furniture.joinery import clear, cornice, grid, panel, plinth, slab
+from levels.scenes.art.furniture.shipboard import trestles
+from levels.scenes.art.paints import BRASS, DARK_WOOD, FABRIC, MOTTLE, WOOD
+from levels.scenes.art.things.materials import BOARDS, BONE, MARBLE, MASONRY, PLANKS, toned
+from levels.scenes.art.things.parts import bend, corners, egg, forward, mirrored, spaced, symmetric
+from levels.scenes.art.things.relics import hooded_figure
+from levels.scenes.art.things.remains import cranium
 from levels.scenes.mesh import Mesh, Paint, join, surface
-from levels.scenes.solids import box, extrude, oval, ring, sheet
-
-
-def stone(rng: Random) -> Paint:
-    return STONE._replace(colour=rng.choice(("#a8a396", "#9a9c9c", "#b0a48c")))
-
-
-def _arch(width: float, height: float) -> list[tuple[float, float]]:
-    """A pointed arch that stands on the origin."""
-    x = width / 2
-    return symmetric(
-        [(x, 0), *bend((x, height - width * 0.8), (x, height - width * 0.25), (0, height), steps=4)]
-    )
-
-
-def arcade(width: float, height: float, count: int, paint: Paint) -> Mesh:
-    """Blind arches, to go on a face."""
-    holes = [
-        [(x + shift, y + 0.035) for x, y in _arch(width / count - 0.06, height - 0.07)]
-        for shift in spaced(count, width)
-    ]
-    face = extrude(symmetric([(width / 2, 0), (width / 2, height)]), 0.022, paint, holes)
-    return join(
-        face,
-        sheet(width - 0.02, height - 0.02, toned(paint, 0.42), tiled=True).at(0, height / 2, 0.002),
-    )
-
-
-def block(width: float, depth: float, height: float, paint: Paint) -> Mesh:
-    """A body between a stepped base and a thick top, each 0.14 high."""
-    base = [(0.045, 0), (0.045, 0.07), (0.03, 0.08), (0.03, 0.11), (0, 0.14)]
-    cap = [(0, -0.14), (0.025, -0.1), (0.025, -0.085), (0.045, -0.08), (0.045, -0.012), (0.033, 0)]
-    return moulded(width, depth, base + [(x, height + y) for x, y in cap], paint)
-
-
-def column(radius: float, height: float, paint: Paint, sides: int = 12) -> Mesh:
-    """With a square base and capital."""
-    shaft = [(1.3, 0), (1.35, 0.03), (1, 0.07), (0.9, 0.86), (1.05, 0.88), (0.92, 0.9), (1.35, 1)]
-    pad = box(radius * 2.8, 0.05, radius * 2.8, paint, 0.008)
-    return pile([pad, spun(shaft, radius, height - 0.1, paint, sides), pad])
+from levels.scenes.solids import box, extrude, oval, ring
 
 
 def altar(rng: Random) -> Mesh:
@@ -189,12 +121,12 @@ def ossuary(rng: Random) -> Mesh:
 def shrine(rng: Random) -> Mesh:
     width, height, paint = rng.uniform(0.88, 1.05), rng.uniform(0.82, 0.92), stone(rng)
     tall = rng.uniform(1, 1.2)
-    inner = [(x, y + 0.06) for x, y in _arch(width - 0.36, tall - 0.17)]
+    inner = [(x, y + 0.06) for x, y in pointed_arch(width - 0.36, tall - 0.17)]
     back = join(
-        extrude(_arch(width - 0.16, tall), 0.14, paint, [inner]),
-        extrude(_arch(width - 0.24, tall - 0.05), 0.02, Paint("fabric", MOTTLE, shade=0.5)).at(
-            z=0.005
-        ),
+        extrude(pointed_arch(width - 0.16, tall), 0.14, paint, [inner]),
+        extrude(
+            pointed_arch(width - 0.24, tall - 0.05), 0.02, Paint("fabric", MOTTLE, shade=0.5)
+        ).at(z=0.005),
         hooded_figure(tall * 0.62, MARBLE).scaled(1, 1, 0.6).at(0, 0.06, 0.09),
     )
     return join(

@@ -20,23 +20,9 @@ from levels.scenes.art.furniture.joinery import (
     table,
     woods,
 )
-from levels.scenes.art.paints import (
-    BRASS,
-    DARK_WOOD,
-    MOTTLE,
-    WOOD,
-)
-from levels.scenes.art.things.materials import (
-    CHINA,
-    MARBLE,
-    RUBBER,
-    toned,
-)
-from levels.scenes.art.things.parts import (
-    bend,
-    mirrored,
-    spaced,
-)
+from levels.scenes.art.paints import BRASS, DARK_WOOD, MOTTLE, WOOD
+from levels.scenes.art.things.materials import CHINA, MARBLE, RUBBER, toned
+from levels.scenes.art.things.parts import bend, mirrored, spaced
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import box
 

@@ -3,31 +3,12 @@
 from collections.abc import Callable
 from random import Random
 
-from levels.scenes.art.furniture.joinery import (
-    boards,
-    clear,
-    side,
-    slab,
-    woods,
-)
-from levels.scenes.art.furniture.masonry import stone
+from levels.scenes.art.furniture.carving import stone
+from levels.scenes.art.furniture.joinery import boards, clear, side, slab, woods
 from levels.scenes.art.furniture.steel import WHITE
-from levels.scenes.art.paints import (
-    DARK_WOOD,
-    IRON,
-    PAINTED,
-    STEEL,
-    WOOD,
-)
-from levels.scenes.art.things.materials import (
-    toned,
-)
-from levels.scenes.art.things.parts import (
-    bend,
-    bent,
-    forward,
-    mirrored,
-)
+from levels.scenes.art.paints import DARK_WOOD, IRON, PAINTED, STEEL, WOOD
+from levels.scenes.art.things.materials import toned
+from levels.scenes.art.things.parts import bend, bent, forward, mirrored
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import box, ring
 

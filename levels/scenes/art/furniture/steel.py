@@ -12,21 +12,8 @@ from levels.scenes.art.furniture.joinery import (
     woods,
 )
 from levels.scenes.art.furniture.parlour import pedestals
-from levels.scenes.art.paints import (
-    METAL,
-    MOTTLE,
-    PAINTED,
-    PAPER,
-    STEEL,
-    WOOD,
-)
-from levels.scenes.art.things.materials import (
-    CHINA,
-    GLASS,
-    HOLLOW,
-    RUBBER,
-    toned,
-)
+from levels.scenes.art.paints import METAL, MOTTLE, PAINTED, PAPER, STEEL, WOOD
+from levels.scenes.art.things.materials import CHINA, GLASS, HOLLOW, RUBBER, toned
 from levels.scenes.art.things.parts import (
     bent,
     corners,

@@ -51,7 +51,7 @@ def _book(thick: float, height: float, depth: float, cover: Paint, style: int) -
     half = [(x * 0.7, 0), (x, 0.005), (x, depth), (x - board, depth), (x - board, 0.008)]
     case = extrude(symmetric(half), height, cover).turned(x=-90)
     pages = box(thick - 2 * board, height - 0.008, depth - 0.012, PAGES)
-    label = (HOLLOW, GILT, GILT, PAGES)[style]
+    label = (toned(cover, 0.3), GILT, GILT, toned(PAGES, 0.7))[style]
     marks = [
         sheet(thick * 0.7, height * tall, label if tall > 0.1 else GILT).at(0, height * y, 0.0006)
         for y, tall in _SPINES[style]

@@ -26,60 +26,10 @@ from levels.scenes.art.things.parts import (
     mirrored,
     moulded,
     row,
-    spaced,
     spun,
 )
 from levels.scenes.mesh import Mesh, Paint, join
-from levels.scenes.solids import ball, box, cylinder, extrude, oval, sheet
-
-
-def cranium(paint: Paint = BONE, sides: int = 14) -> Mesh:
-    """A skull 0.15 high."""
-    socket = extrude(oval(0.036, 0.033, 8), 0.014, HOLLOW).turned(20, x=4).at(0.022, 0.074, 0.0565)
-    nose = extrude([(-0.01, 0.04), (0.01, 0.04), (0, 0.063)], 0.012, HOLLOW).at(z=0.063)
-    face = [(-0.008, 0), (-0.002, 0.008), (0, 0.034), (0.017, 0.05), (0.014, 0.07)]
-    gaps = [sheet(0.002, 0.02, HOLLOW).at(x, 0.02, 0.0665) for x in spaced(5, 0.055)]
-    return join(
-        egg(0.061, 0.06, 0.074, paint, sides).at(0, 0.09, -0.003),
-        moulded(0.066, 0.07, face, paint)
-        .scaled(1, 1, 0.8)
-        .at(z=0.038)
-        .scaled(1, 1, 0.97)
-        .at(z=0.002),
-        egg(0.04, 0.03, 0.04, paint, 6).at(0, 0.03, -0.015),
-        mirrored(socket),
-        nose.at(z=0.005),
-        gaps,
-        sheet(0.058, 0.002, HOLLOW).at(0, 0.02, 0.0668),
-    )
-
-
-def skull(rng: Random) -> Mesh:
-    head = cranium(toned(BONE, rng.uniform(0.75, 1.05)), 18)
-    return head.scaled(rng.uniform(0.95, 1.15)).turned(rng.uniform(-30, 30)).grounded()
-
-
-def row_of_skulls(rng: Random) -> Mesh:
-    heads = (cranium(toned(BONE, rng.uniform(0.6, 1)), 10) for _ in range(3))
-    return row(head.scaled(rng.uniform(0.88, 1)).turned(rng.uniform(-20, 20)) for head in heads)
-
-
-def long_bone(length: float, paint: Paint = BONE) -> Mesh:
-    """Lying along x, on y = 0."""
-    shaft = spun([(1.5, 0), (1, 0.2), (0.9, 0.5), (1, 0.8), (1.5, 1)], 0.009, length, paint, 7)
-    knuckles = [
-        ball(0.015, paint, 6).at(x * length / 2, 0, z * 0.01) for x in (-1, 1) for z in (-1, 1)
-    ]
-    return join(shaft.turned(z=90).at(length / 2), knuckles).at(y=0.015)
-
-
-def bones(rng: Random) -> Mesh:
-    lower = [
-        long_bone(rng.uniform(0.18, 0.26)).turned(rng.uniform(-5, 5)).at(z=z)
-        for z in (-0.035, 0.035)
-    ]
-    upper = long_bone(0.22, toned(BONE, 0.8)).turned(rng.uniform(28, 42)).at(y=0.018)
-    return join(lower, upper).grounded()
+from levels.scenes.solids import ball, box, cylinder, extrude
 
 
 def lidded_urn(
