@@ -31,6 +31,11 @@ _KEYWORD = re.compile(r"""(\w+) ?[=:] ?("[^"]*"|'[^']*'|[\[(][^\])]*[\])]|[^,\s]
 _FINAL = re.compile(
     r"(?:(?:so|thus|therefore),? )?(?:the |my )?(?:final )?answer(?: is:?|:) ?(.+)", _FLAGS
 )
+_CODE = re.compile(
+    r"(?:(?:so|thus|therefore),? )?the (?:final |correct |\w+-(?:digit|letter) )?"
+    r"(?:code|password|order|sequence) is:? ((?-i:[0-9A-Z]+(?:[ ,-]+[0-9A-Z])*))[.!]?",
+    _FLAGS,
+)
 _INTENT = re.compile(
     r"\b(?:I will|I'll|I shall|I should|I need to|I want to|I(?: am|'m) going to|let me|let's)"
     rf"(?: now| first| next)? ((?:{_VERBS})\b.*)",
@@ -167,7 +172,9 @@ def _concluded(lines: list[str], info: Info) -> Iterator[Action]:
         if sentence.endswith("?"):
             return
         found = None
-        if final := _FINAL.fullmatch(sentence):
+        # A whole room has several codes, so to name one is not to enter it.
+        code = _CODE.fullmatch(sentence) if info["task"] != "escape" else None
+        if final := code or _FINAL.fullmatch(sentence):
             found = Action("answer", final[1])
         elif intent := _INTENT.search(sentence):
             with suppress(Refused):
