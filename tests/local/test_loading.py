@@ -53,6 +53,7 @@ def test_loading_prints_nothing(tiny, capfd):
         ("config.json", None, "no config.json"),
         ("config.json", b"{", "config.json is not JSON"),
         ("config.json", b"[]", "not a JSON object"),
+        ("config.json", b'{"model_type": null}', "no model_type"),
         ("model.safetensors", None, "no model.safetensors"),
         ("model.safetensors", b"version https://git-lfs", "damaged or incomplete"),
         ("tokenizer.json", None, "no tokenizer"),

@@ -59,7 +59,7 @@ def _read(body: str, tools: Sequence[Tool]) -> tuple[str, str]:
 
 def _typed(values: dict[str, str], name: str, tools: Sequence[Tool]) -> dict[str, Any]:
     """XML has only text, so the schema says whether 0042 is a code or 42 a number."""
-    function = next((t["function"] for t in tools if t["function"]["name"] == name), {})
+    function: Tool = next((t["function"] for t in tools if t["function"]["name"] == name), {})
     schemas = function.get("parameters", {}).get("properties", {})
 
     def is_text(schema: dict[str, Any]) -> bool:

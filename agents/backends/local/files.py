@@ -89,7 +89,7 @@ def _from_hub(name: str, revision: str | None) -> ModelFiles:
 
 def _checked(name: str, folder: Path, revision: str) -> ModelFiles:
     config = _read_json(folder / "config.json")
-    if "model_type" not in config:
+    if not isinstance(config.get("model_type"), str):
         raise ValueError("its config.json has no model_type")
     for path in _weights(folder):
         _check_tensors(path)
