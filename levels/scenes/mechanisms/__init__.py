@@ -20,6 +20,9 @@ BUILT_IN = (
     "examples",
     "mirrors",
     "shapes",
+    "cube_figures",
+    "shadows",
+    "nets",
 )
 _MECHANISMS: Registry[Mechanism | cards.Mechanism] = Registry(
     "mechanism",

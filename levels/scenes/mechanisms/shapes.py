@@ -16,7 +16,7 @@ from levels.scenes.solids import sheet
 # How far the outline reaches, 1 to 3, at twelve even steps clockwise.
 Reaches = tuple[int, ...]
 
-_STEPS, _RADIUS, _DETAIL = 12, 0.0255, 0.017
+_STEPS, _RADIUS, _DETAIL = 12, 0.0255, 0.015
 # The hundredths of the way from one reach to the next, at the outline's points between them.
 _EASE = np.array([0, 7, 25, 50, 75, 93])
 _POINTS = _STEPS * len(_EASE)
