@@ -31,7 +31,7 @@ _SLIVER = 0.3
 # The least difference, out of 255 in some channel, between a clue's dark and light pixels.
 _CONTRAST = 50
 # Fewer pixels than this are counted again, more finely.
-_FEW = 400
+_FEW, _PROBE = 400, 137
 
 
 def check_mechanism(mechanism: Mechanism, levels: Sequence[Level], drawn: int) -> list[Finding]:
@@ -125,8 +125,10 @@ class Survey:
     def _counted(self, clue: int, view: str, alone: bool = False) -> float:
         """A clue's pixels in a view, with their fractions."""
         box = self._box(clue, view)
-        ids = self._world.ids(self._shots[view].camera.lens(48, box), [clue] if alone else None)
-        return float(np.count_nonzero(ids == clue) * (longer_side(box) * DEFAULT_SIZE / 48) ** 2)
+        ids = self._world.ids(self._shots[view].camera.lens(_PROBE, box), [clue] if alone else None)
+        return float(
+            np.count_nonzero(ids == clue) * (longer_side(box) * DEFAULT_SIZE / _PROBE) ** 2
+        )
 
     @cached_property
     def _areas(self) -> dict[int, float]:
@@ -137,7 +139,9 @@ class Survey:
             (left, bottom, _), (right, top, _) = thing.mesh.bounds
             eye = thing.pose.point((left + right) / 2, (bottom + top) / 2, away)
             side = 1.05 * max(right - left, top - bottom)
-            ids = self._world.ids(Camera(eye, thing.pose.turn, 0, side / away).lens(96), [clue])
+            ids = self._world.ids(
+                Camera(eye, thing.pose.turn, 0, side / away).lens(2 * _PROBE), [clue]
+            )
             areas[clue] = float(np.mean(ids == clue)) * side**2
         return areas
 
@@ -149,8 +153,8 @@ class Survey:
         """How much of a clue is in the picture and uncovered."""
         camera = self._shots[view].camera
         box = box_around(camera.project(self._world.corners(clue).astype(float))[0])
-        ids = self._world.ids(camera.lens(48, box), [clue])
-        whole = np.count_nonzero(ids == clue) * (longer_side(box) * DEFAULT_SIZE / 48) ** 2
+        ids = self._world.ids(camera.lens(_PROBE, box), [clue])
+        whole = np.count_nonzero(ids == clue) * (longer_side(box) * DEFAULT_SIZE / _PROBE) ** 2
         return float(self._counts[view][clue] / max(whole, 1e-9))
 
     def _may_show(self, view: str) -> set[int]:

@@ -81,7 +81,7 @@ def test_a_covered_clue_is_refused_when_the_room_is_built(planted):
 
 def test_a_covered_clue_that_the_evidence_misses_is_caught(planted, monkeypatch):
     monkeypatch.setattr(evidence, "UNCOVERED", 0)
-    levels = planted(lambda label: [label, Thing(board).at(label.pose.at[0], 0, 0.05)])
+    levels = planted(lambda label: [label, Thing(board).at(label.pose.at[0] + 0.07, 0, 0.05)])
     assert "is covered" in failures(WRITTEN, levels)["legible"]
 
 

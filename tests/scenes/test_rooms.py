@@ -172,7 +172,7 @@ def test_every_place_is_reached_by_a_click_on_a_wall_view():
     _, info = env.reset(options={"level": 1})
     reached = set()
     for wall in info["scenes"][:4]:
-        for name, (left, top, right, bottom) in env.step(f"inspect {wall}")[4]["places"].items():
+        for name, (left, top, right, bottom) in env.step(f"inspect {wall}")[4]["boxes"].items():
             env.step(f"inspect {wall}")
             assert env.step(f"click {(left + right) / 2} {(top + bottom) / 2}")[4]["view"] == name
             reached.add(name)
