@@ -28,9 +28,10 @@ def clutter(
     split = depth * 0.1 if depth >= 0.34 else depth / 2
     lanes = [(-depth / 2, split, surface.headroom - 0.01, 0.07 * spacing)]
     if split < depth / 2:
-        lanes.append((split, depth / 2, min(surface.headroom - 0.01, 0.15), 0.25 * spacing))
+        lanes.append((split, depth / 2, min(surface.headroom - 0.01, 0.2), 0.3 * spacing))
+    used: list[Kind] = []
     for back, front, tallest, gap in lanes:
-        x, last = rng.uniform(0, gap) - half, None
+        x = rng.uniform(0, gap) - half
         while x < half - 0.04:
             for _ in range(_TRIES):
                 kind, form, turn = (
@@ -38,14 +39,17 @@ def clutter(
                     rng.randrange(FORMS),
                     rng.choice(_TURNS),
                 )
+                # Rows of books and the like stand square.
+                turn *= _footprint(kind, form, 0)[1][0] < 0.11
                 (left, _, rear), (right, top, nose) = _footprint(kind, form, turn)
                 end = x + right - left
                 limit = min([front, *(z for a, b, z in clear if a < end and x < b)])
                 slack = limit - back - (nose - rear)
-                if kind is not last and end <= half and top <= tallest and slack >= 0:
+                if kind not in used[-3:] and end <= half and top <= tallest and slack >= 0:
                     at = round(x - left, 4), 0, round(back + slack * rng.random() - rear, 4)
                     yield Thing(kind, (), Pose(at, turn), form, rng.choice(theme.tints))
-                    x, last = end + 0.006 + gap * rng.random() ** 2, kind
+                    x = end + 0.006 + gap * rng.random() ** 2
+                    used.append(kind)
                     break
             else:
                 x += 0.05
