@@ -8,8 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.significance import permutation_p, rooms_to_detect
+from escape_eval.intervals import mean_interval
 
 ROOMS = (3, 10, 30, 100)
 RATES = (0.01, 0.05, 0.2, 0.5, 0.9, 0.99)

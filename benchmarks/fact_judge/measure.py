@@ -13,8 +13,8 @@ from collections import Counter, defaultdict
 from itertools import accumulate
 from pathlib import Path
 
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.grading import Case, FactJudge
+from escape_eval.intervals import mean_interval
 from levels.question import Fact, Question, Solution
 
 HERE = Path(__file__).parent

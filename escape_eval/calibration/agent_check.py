@@ -6,9 +6,9 @@ from agents.backends import Decoding, Part, Reply
 from agents.backends.wrapper import Wrapper
 from agents.catalog import agent_class
 from agents.rules import calibrates_on
+from escape_eval.batch.player import Loader, Player
 from escape_eval.log import Episode
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.player import Loader, Player
+from escape_eval.store.config import RunConfig
 from levels.errors import UserError
 from levels.schema import Level
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from escape_eval.calibration.schema import Calibration, Combination
-from escape_eval.runs.storage import Stored, parse, replace_file
+from escape_eval.store.files import Stored, parse, replace_file
 from levels.errors import UserError
 from levels.files.text import read_text
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from agents.base import Agent
 from conformal import drift_test
-from escape_eval.calibration.families import shared_rooms
-from escape_eval.calibration.schema import Calibration, RoomId, Setup
+from escape_eval.calibration.schema import Calibration, Setup
 from escape_eval.calibration.scores import Confidence
 from escape_eval.log import Episode
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.record import differences
+from escape_eval.store.config import RunConfig
+from escape_eval.store.families import RoomId, shared_rooms
+from escape_eval.store.record import differences
 from levels.errors import UserError
 from levels.source import Source
 from levels.suite import load_suite

@@ -16,13 +16,12 @@ from agents.conformal_agent import ConformalAgent
 from agents.trace import Assessment, Verdict
 from escape_env.answers import read_answer
 from escape_env.env import Info
+from escape_eval.batch.resources import Resources
 from escape_eval.calibration import recording
-from escape_eval.calibration.families import held_out
 from escape_eval.calibration.replays import Replay
 from escape_eval.calibration.rules import CalibratedRule, make_rule
 from escape_eval.calibration.schema import OWN, Calibration
-from escape_eval.runs import CalibrationSettings, Resources, RunConfig
-from escape_eval.runs.config import absolute
+from escape_eval.store.config import CalibrationSettings, RunConfig, absolute
 from levels.errors import UserError, explain
 from levels.picture import DEFAULT_SIZE
 from levels.question import Question
@@ -78,7 +77,11 @@ def calibrate(
         raise raised.error from raised.error.__cause__
     made = make_rule(recorded, recording.rule_spec(settings))
     assert isinstance(made, CalibratedRule)
-    free = list(held_out(recorded, config.open_levels(), config.source)) if levels else None
+    free = (
+        list(config.held_out(config.open_levels()).apart_from(recorded.set_aside))
+        if levels
+        else None
+    )
     return CalibratedFunction(recorded, made, Path(out), free)
 
 

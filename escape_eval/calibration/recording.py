@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -15,14 +14,11 @@ from agents.trace import Assessment
 from escape_env.actions import LOOKING
 from escape_env.evidence import settled_at
 from escape_env.scoring import score_reply
+from escape_eval.batch.launch import play_plan
+from escape_eval.batch.plan import make_plan
+from escape_eval.batch.player import build_agent
+from escape_eval.batch.resources import Resources, borrowed
 from escape_eval.calibration.agent_check import check_agent, check_episode
-from escape_eval.calibration.families import (
-    identify,
-    one_of_each,
-    shared_rooms,
-    split_families,
-    suite_families,
-)
 from escape_eval.calibration.files import CALIBRATION_FILE, save_calibration
 from escape_eval.calibration.fit import describe_setup
 from escape_eval.calibration.rules import RuleSpec
@@ -33,15 +29,20 @@ from escape_eval.calibration.schema import (
     Ending,
     RecordedStep,
     Room,
-    RoomId,
 )
 from escape_eval.calibration.scores import require_measured
 from escape_eval.log import Episode
-from escape_eval.runs import CalibrationSettings, Resources, RunConfig, execute, read_run
-from escape_eval.runs.inherited import like_folder
-from escape_eval.runs.plan import has_episodes
-from escape_eval.runs.player import build_agent
-from escape_eval.shots import shots_of
+from escape_eval.store.config import CalibrationSettings, RunConfig
+from escape_eval.store.families import (
+    RoomId,
+    identify,
+    one_of_each,
+    shared_rooms,
+    split_families,
+    suite_families,
+)
+from escape_eval.store.folder import has_episodes, like_folder
+from escape_eval.store.reader import read_run
 from levels.errors import UserError, explain
 from levels.schema import Level, Lock
 from levels.suite import Split
@@ -99,8 +100,7 @@ def calibrate(
         spec.require_chains()
     recorded = {"indices": indices, "episodes": None, "calibration": None, "guided": guided}
     config = config.model_copy(update=recorded)
-    with ExitStack() as stack:
-        resources = resources or stack.enter_context(Resources())
+    with borrowed(resources) as resources:
         agent = build_agent(config, resources.backend, levels=levels)
         setup = describe_setup(config, agent)
         question = levels[indices[0]].exit.question
@@ -109,7 +109,7 @@ def calibrate(
         if not has_episodes(folder):
             check_agent(config, levels, indices[0], resources.backend)
         check = partial(check_episode, config.agent)
-        execute(config, folder, resources, on_episode=check, progress=progress)
+        play_plan(make_plan(config, resources), folder, resources, check, progress)
     rooms, errors = [], []
     for episode in read_run(folder).episodes():
         check(episode)
@@ -146,12 +146,7 @@ def _own_share(
     config: RunConfig, levels: Sequence[Level], split: Split, rooms: int | None, all_levels: bool
 ) -> tuple[Sequence[list[int]], tuple[RoomId, ...]]:
     """The families to record, and the levels that later runs must leave out."""
-    # Tuning is itself built on this package.
-    from escape_eval.tuning.overlap import unseen_families
-
-    everyone = unseen_families(config, levels)
-    if shots := shots_of(config, levels):
-        everyone = [kin for kin in everyone if not shots.is_held_apart(levels[kin[0]])]
+    everyone = config.held_out(levels).families()
     shares = split_families(everyone, rooms if split == "calibration" else None)
     families = (everyone if all_levels else shares[split])[:rooms]
     if len(families) < (rooms or 1):

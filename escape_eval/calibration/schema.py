@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, FiniteFloat, JsonValue, model_valida
 
 from agents.backends.base import ModelInfo
 from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
+from escape_eval.store.families import RoomId
 from levels.frozen import Frozen, optional
 from levels.suite import Split
 
@@ -48,12 +49,6 @@ class Setup(Frozen):
         """The name and the version in `levels`, as a run's record has them."""
         found = re.fullmatch(r"([^,]*).* \(version (\d+)\)", self.levels)
         return {"suite": found[1], "version": int(found[2])} if found else {}
-
-
-class RoomId(Frozen):
-    level: str
-    family: str
-    fingerprint: str
 
 
 class RecordedStep(Frozen):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from escape_eval.calibration.families import identify
 from escape_eval.calibration.schema import COMBINED, OWN, Calibration, Combination
+from escape_eval.store.families import identify
 from levels.errors import UserError
 
 log = logging.getLogger(__name__)

@@ -2,6 +2,7 @@
 
 from conformal import AuditRow, Estimate
 from escape_eval.calibration.audits import AuditReport
+from escape_eval.text import aligned
 
 HEADINGS = (
     "rule",
@@ -52,13 +53,7 @@ def audit_cells(row: AuditRow) -> tuple[str, ...]:
 def audit_text(report: AuditReport) -> str:
     """Plain columns, with headings on two lines so that the table fits 100 characters."""
     tops, bottoms = zip(*(_two_lines(heading) for heading in HEADINGS), strict=True)
-    rows = [tops, bottoms, *map(audit_cells, report.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in rows
-    ]
-    return "\n".join(lines)
+    return aligned([tops, bottoms, *map(audit_cells, report.rows)])
 
 
 def _two_lines(heading: str) -> tuple[str, str]:

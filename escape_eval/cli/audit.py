@@ -16,9 +16,10 @@ from escape_eval.calibration import (
 )
 from escape_eval.calibration.audits import ALPHAS, RESPLITS
 from escape_eval.calibration.table import audit_caption, audit_text
-from escape_eval.cli.flags import flag, given
-from escape_eval.cli.terminal import one_line, say
-from escape_eval.runs.storage import save
+from escape_eval.cli.terminal import say
+from escape_eval.flags.declare import flag, given
+from escape_eval.store.files import save
+from escape_eval.text import one_line
 from levels.errors import UserError
 
 

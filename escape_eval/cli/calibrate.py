@@ -13,10 +13,10 @@ from escape_eval.calibration.files import (
 from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.rules import CalibratedRule
 from escape_eval.cli.dry_run import DryRunFlags
-from escape_eval.cli.flags import flag, given, with_flags
-from escape_eval.cli.run_flags import CellFlags, WorkFlags
 from escape_eval.cli.terminal import say
 from escape_eval.estimate.ranges import estimate_calibration
+from escape_eval.flags.declare import flag, given, with_flags
+from escape_eval.flags.runs import CellFlags, WorkFlags
 from escape_eval.runs import CalibrationSettings
 from levels.errors import UserError
 

@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from escape_eval.cli.flags import flag
-from escape_eval.cli.model_flags import PriceFlag
 from escape_eval.cli.terminal import complain, note, say
 from escape_eval.compare import Comparison, compare, render
 from escape_eval.compare.comparison import DETECT, TABLES, check_tables
 from escape_eval.compare.formats import FORMATS, check_format
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_dial, plot_looks
+from escape_eval.flags.declare import flag
+from escape_eval.flags.models import PriceFlag
 from escape_eval.runs import read_runs
 from escape_eval.runs.prices import Prices
 from levels.errors import UserError

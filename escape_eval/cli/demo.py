@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from agents.backends import ModelSpec
-from escape_eval.cli.flags import flag, with_flags
-from escape_eval.cli.model_flags import BackendFlags
-from escape_eval.cli.terminal import one_line, say
+from escape_eval.cli.terminal import say
+from escape_eval.flags.declare import flag, with_flags
+from escape_eval.flags.models import BackendFlags
 from escape_eval.log import Episode, Step
 from escape_eval.report import write_report
 from escape_eval.runs import CalibrationSettings, Resources, RunConfig, Summary, execute, read_run
+from escape_eval.text import one_line
 from levels.errors import UserError
 from levels.source import Source
 

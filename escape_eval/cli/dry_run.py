@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from agents.backends.price import money
-from escape_eval.cli.flags import flag
-from escape_eval.cli.summaries import show_aligned
-from escape_eval.cli.terminal import one_line, say
+from escape_eval.cli.terminal import say
 from escape_eval.estimate.ranges import FIGURES, SAMPLED_LEVELS, Range, Stage
 from escape_eval.estimate.stand_in import FEWEST_IMAGE_TOKENS, MOST_IMAGE_TOKENS
+from escape_eval.flags.declare import flag
 from escape_eval.runs import RunConfig
+from escape_eval.text import aligned, one_line
 from levels.errors import UserError
 
 _HEADINGS = ("requests", "images sent", "input tokens", "output tokens", "cost")
@@ -74,4 +74,4 @@ def _show_table(stages: Sequence[Stage]) -> None:
 
     lines: list[tuple[str, ...]] = [("", "episodes", *_HEADINGS)]
     lines += [(s.name, f"{s.episodes:,}", *(cell(s, name) for name in FIGURES)) for s in stages]
-    show_aligned(lines)
+    say(aligned(lines))

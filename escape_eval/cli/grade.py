@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from agents.backends import Budget, load_backend
-from escape_eval.cli.flags import flag, with_flags
-from escape_eval.cli.model_flags import BackendFlags
-from escape_eval.cli.terminal import one_line, say
+from escape_eval.cli.terminal import say
+from escape_eval.flags.declare import flag, with_flags
+from escape_eval.flags.models import BackendFlags
 from escape_eval.grading import FactJudge, Grades, Judge, ModelJudge, grade_run, tables
 from escape_eval.grading.against import other_verdicts
 from escape_eval.grading.agreement import Item, agreement, verdicts
@@ -22,6 +22,7 @@ from escape_eval.grading.schema import Robustness
 from escape_eval.grading.store import read_grades, write_grades
 from escape_eval.log import Episode
 from escape_eval.runs import Run, read_runs
+from escape_eval.text import one_line
 from levels.errors import UserError
 
 

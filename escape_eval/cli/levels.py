@@ -9,7 +9,8 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from escape_eval.cli.terminal import one_line, say
+from escape_eval.cli.terminal import say
+from escape_eval.text import one_line
 from levels.errors import UserError
 from levels.picture import DEFAULT_SIZE
 from levels.schema import Level

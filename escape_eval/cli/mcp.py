@@ -5,10 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.players import player_label, usual_folder
-from escape_eval.cli.run_flags import EnvFlags, LevelFlags
 from escape_eval.cli.terminal import note
+from escape_eval.flags.declare import flag, given, with_flags
+from escape_eval.flags.runs import EnvFlags, LevelFlags
 from escape_eval.play.folder import Folder
 from escape_eval.runs import RunConfig
 from levels.errors import UserError

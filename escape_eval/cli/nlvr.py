@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.frame import FAILED
-from escape_eval.cli.run_flags import CellFlags, WorkFlags
-from escape_eval.cli.summaries import show_sentence_figures
-from escape_eval.cli.terminal import complain, note, one_line, say
+from escape_eval.cli.terminal import complain, note, say
+from escape_eval.flags.declare import flag, given, with_flags
+from escape_eval.flags.runs import CellFlags, WorkFlags
 from escape_eval.nlvr import write_predictions
 from escape_eval.nlvr.selection import CANDIDATES, DEFAULT_SAMPLE, SCORED_FOLDER, select_prompt
 from escape_eval.runs import read_run
+from escape_eval.summaries import sentences_text
+from escape_eval.text import one_line
 from levels.errors import LevelError, UserError
 
 app = typer.Typer(help="NLVR: figures, predictions, and choosing a prompt.", no_args_is_help=True)
@@ -21,8 +22,9 @@ app = typer.Typer(help="NLVR: figures, predictions, and choosing a prompt.", no_
 @app.command()
 def show(folder: Annotated[Path, typer.Argument(help="Runs or a grid.", metavar="DIR")]) -> None:
     """Show accuracy, consistency and the four counts, for Tower and Scatter."""
-    if not show_sentence_figures(folder):
+    if not (text := sentences_text(folder)):
         raise UserError(f"{folder} has no finished episode of NLVR or of the sentences suite")
+    say(text)
 
 
 @app.command()
@@ -88,7 +90,7 @@ def select(
         mark = "*" if each is chosen.best else " "
         say(f"{mark} {100 * each.accuracy:5.1f}  {each.style:6}  {one_line(each.prompt)}")
     say(f"\nScored with {one_line(chosen.best.file)}:")
-    show_sentence_figures(out / SCORED_FOLDER)
+    say(sentences_text(out / SCORED_FOLDER))
     note(f"saved in {out / SCORED_FOLDER}")
     if errors := chosen.scored.errors:
         complain("error", f"{errors} of the episodes failed; the same command tries them again")

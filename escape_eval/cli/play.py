@@ -9,15 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.players import player_label, usual_folder
-from escape_eval.cli.run_flags import LevelFlags
-from escape_eval.cli.summaries import show_summary
 from escape_eval.cli.terminal import note, say
+from escape_eval.flags.declare import flag, given, with_flags
+from escape_eval.flags.runs import LevelFlags
 from escape_eval.play.folder import AGENT, Folder
 from escape_eval.play.game import Game
 from escape_eval.play.server import USUAL_PORT, address, listen, make_server
 from escape_eval.runs import RunConfig
+from escape_eval.summaries import summary_text
 from levels.errors import UserError
 
 
@@ -72,7 +72,7 @@ def command(
                     _open_browser(address(listener))
                 server.run([listener])
     if folder.summary.episodes:
-        show_summary(folder.summary)
+        say(summary_text(folder.summary))
     if folder.summary.complete:
         note(f"all is played; `escape report {shlex.quote(str(out))}` replays it")
     else:

@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from escape_eval.calibration import AuditReport
-from escape_eval.cli.flags import flag, given
-from escape_eval.cli.model_flags import PriceFlag
-from escape_eval.cli.terminal import one_line, say
+from escape_eval.cli.terminal import say
+from escape_eval.flags.declare import flag, given
+from escape_eval.flags.models import PriceFlag
 from escape_eval.report import write_gif, write_report
 from escape_eval.runs import read_runs
 from escape_eval.runs.prices import Prices
-from escape_eval.runs.storage import load
+from escape_eval.store.files import load
+from escape_eval.text import one_line
 from levels.errors import UserError
 
 AUDIT_FILE = "audit.json"

@@ -7,18 +7,13 @@ from typing import Annotated, Any
 import typer
 
 from escape_eval.cli.dry_run import DryRunFlags
-from escape_eval.cli.flags import flag, given, with_flags
 from escape_eval.cli.frame import FAILED
-from escape_eval.cli.run_flags import CellFlags, WorkFlags
-from escape_eval.cli.summaries import (
-    remarks,
-    show_sentence_figures,
-    show_summary,
-    show_table,
-)
 from escape_eval.cli.terminal import complain, note, say
 from escape_eval.estimate.ranges import estimate_run
-from escape_eval.runs import Summary, execute, execute_grid, read_grid
+from escape_eval.flags.declare import flag, given, with_flags
+from escape_eval.flags.runs import CellFlags, WorkFlags
+from escape_eval.runs import execute, execute_grid, read_grid
+from escape_eval.summaries import sentences_text, summaries_text
 from levels.errors import UserError
 
 
@@ -98,20 +93,10 @@ def command(
             summaries = {"": execute(cells[0], out, resources, progress=True)}
         else:
             summaries = execute_grid(cells, out, resources, progress=True)
-    _show(summaries)
+    say(summaries_text(summaries))
     if any("true_false" in summary.tasks for summary in summaries.values()):
-        show_sentence_figures(out)
+        say(sentences_text(out))
     note(f"saved in {out}")
     if errors := sum(summary.errors for summary in summaries.values()):
         complain("error", f"{errors} of the episodes failed; the same command tries them again")
         raise typer.Exit(FAILED)
-
-
-def _show(summaries: dict[str, Summary]) -> None:
-    if len(summaries) == 1:
-        show_summary(*summaries.values())
-        return
-    show_table("run", summaries)
-    for name, summary in summaries.items():
-        if lines := remarks(summary):
-            say("\n".join(["", name, *lines]))

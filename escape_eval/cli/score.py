@@ -9,14 +9,15 @@ import typer
 
 from agents.backends import Budget, load_backend
 from agents.reader import Reader
-from escape_eval.cli.flags import flag, with_flags
-from escape_eval.cli.model_flags import BackendFlags
-from escape_eval.cli.summaries import number, show_summary
-from escape_eval.cli.terminal import complain, one_line, say
+from escape_eval.cli.terminal import complain, say
+from escape_eval.flags.declare import flag, with_flags
+from escape_eval.flags.models import BackendFlags
 from escape_eval.log import Episode
 from escape_eval.report.scenes import LevelFinder
 from escape_eval.runs import Run, read_runs
-from escape_eval.runs.rescore import rescore
+from escape_eval.store.rescore import rescore
+from escape_eval.summaries import number, summary_text
+from escape_eval.text import one_line
 from levels.errors import LevelError
 from levels.question import KEYED_TASKS
 
@@ -71,7 +72,7 @@ def _score(run: Run, write: bool, reader: Reader | None, forget_reader: bool) ->
     )
     change = f"{changed} episodes differ, score {number(before.score)} -> {number(after.score)}"
     say(f"{one_line(run.folder)}: {change if changed else 'no episode differs'}")
-    show_summary(after)
+    say(summary_text(after))
     if warning := after.fallback_warning():
         complain("warning", warning)
     if lost:

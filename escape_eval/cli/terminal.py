@@ -7,17 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from escape_eval.text import one_line, plain
+
 _PACKAGES = ("levels", "escape_env", "conformal", "agents", "escape_eval")
 _LONGEST_COMPLAINT = 1500
-
-
-def plain(text: object) -> str:
-    """Spell out escape codes and other control characters. Line breaks stay."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
-
-
-def one_line(text: object) -> str:
-    return plain(" ".join(str(text).split()))
 
 
 def say(text: object = "") -> None:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Annotated
 
 from agents.tuning.settings import TuneSettings
-from escape_eval.cli.flags import flag, given, json_pairs, with_flags
-from escape_eval.cli.model_flags import CacheFlags
-from escape_eval.cli.run_flags import LevelFlags
 from escape_eval.cli.terminal import say
+from escape_eval.flags.declare import flag, given, json_pairs, with_flags
+from escape_eval.flags.models import CacheFlags
+from escape_eval.flags.runs import LevelFlags
+from escape_eval.store.tuning import TuneRecord
 from escape_eval.tuning.launch import Base, tune
-from escape_eval.tuning.record import TuneRecord
 from escape_eval.tuning.shares import Sizes
 from levels.errors import UserError
 

@@ -5,10 +5,10 @@ from typing import get_args
 
 from escape_env.diagnosis import Diagnosis
 from escape_env.engine import Outcome
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.scores import INTERVALS
 from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet, estimate
 from escape_eval.compare.table import Column, Row, Table
+from escape_eval.intervals import mean_interval
 
 
 def has_stop_rule(sheet: RunSheet) -> bool:

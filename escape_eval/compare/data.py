@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from conformal import Estimate
-from escape_eval.cli.terminal import one_line
 from escape_eval.compare.table import Row, Table
+from escape_eval.text import one_line
 
 VERSION = 1
 

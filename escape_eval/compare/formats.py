@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from conformal import Estimate
-from escape_eval.cli.terminal import one_line
 from escape_eval.compare import data, latex, plain
 from escape_eval.compare.comparison import Comparison
 from escape_eval.compare.scores import INTERVALS
 from escape_eval.compare.table import Row, Table, point
+from escape_eval.text import one_line
 from levels.errors import UserError
 
 # Each format, and the suffix of its files.

@@ -3,8 +3,8 @@
 import unicodedata
 from itertools import groupby
 
-from escape_eval.cli.terminal import one_line
 from escape_eval.compare.table import Column, Table, Value
+from escape_eval.text import one_line
 
 PREAMBLE = r"% Needs \usepackage{booktabs,graphicx}."
 

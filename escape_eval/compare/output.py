@@ -4,7 +4,7 @@ from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 
-from escape_eval.runs.storage import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, replace_file
+from escape_eval.store.files import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, replace_file
 from levels.errors import UserError
 
 

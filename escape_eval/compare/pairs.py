@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.scores import METRICS, grouped
 from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet, ScoredEpisode
 from escape_eval.compare.significance import (
@@ -18,6 +17,7 @@ from escape_eval.compare.significance import (
     rooms_to_detect,
 )
 from escape_eval.compare.table import Column, Row, Table, point
+from escape_eval.intervals import mean_interval
 
 # With fewer rooms, their variance is too rough a guide to plan on.
 _ROOMS_TO_PLAN = 10

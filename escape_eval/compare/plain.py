@@ -6,8 +6,8 @@ from itertools import groupby, takewhile
 
 from rich.cells import cell_len
 
-from escape_eval.cli.terminal import one_line
 from escape_eval.compare.table import Column, Table
+from escape_eval.text import one_line
 
 _GAP = "  "
 _NOTE_WIDTH = 100

@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from conformal import Estimate
-from escape_eval.cli.terminal import one_line
 from escape_eval.compare.table import Table, point
+from escape_eval.text import one_line
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from conformal import Estimate
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.scores import INTERVALS, grouped
 from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet
 from escape_eval.compare.table import Column, Row, Table, Value
+from escape_eval.intervals import mean_interval
 from escape_eval.nlvr import sentence_figures
 from escape_eval.room_metrics import room_figures
 

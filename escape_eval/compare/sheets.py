@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from conformal import Estimate
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.names import Names, name_runs
 from escape_eval.compare.table import Column, Row
 from escape_eval.grading import Grades, read_grades
+from escape_eval.intervals import mean_interval
 from escape_eval.log import Episode
 from escape_eval.room_metrics import RoomResult, room_result
 from escape_eval.runs import Figures, Run, Summary
-from escape_eval.runs.summary import Tally, summarise
+from escape_eval.store.summary import Tally, summarise
 
 RUN_COLUMNS = [Column("run", "run"), Column("levels", "levels")]
 

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from escape_eval.compare.intervals import room_totals
+from escape_eval.intervals import room_totals
 
 LEVEL, POWER = 0.05, 0.8
 _MAX_EXACT, _DRAWS = 500_000, 100_000

@@ -9,13 +9,13 @@ from agents.backends import Price, Reply
 from agents.catalog import agent_class
 from agents.rules import calibrates_on
 from agents.trace import Assessment, Verdict
+from escape_eval.batch.plan import make_plan
+from escape_eval.batch.player import Player, takes_rule
 from escape_eval.calibration import load_calibration
-from escape_eval.calibration.families import held_out, own_families, split_families
 from escape_eval.calibration.recording import rule_spec
 from escape_eval.estimate.stand_in import Manner, StandIn
 from escape_eval.runs import Resources, RunConfig
-from escape_eval.runs.plan import make_plan
-from escape_eval.runs.player import Player, takes_rule
+from escape_eval.store.families import split_families
 from levels.errors import LevelError, UserError
 from levels.schema import Level
 
@@ -49,12 +49,12 @@ def estimate_run(config: RunConfig, image_tokens: int | None = None) -> list[Sta
     settings = config.calibration if takes_rule(config.agent) else None
     stages = _probes(config)
     if settings and settings.file is not None:
-        free = held_out(load_calibration(settings.file), levels, config.source)
+        free = config.held_out(levels).apart_from(load_calibration(settings.file).set_aside)
         indices = config.planned(levels, free)
     elif settings and (settings.rooms or calibrates_on(agent_class(config.agent)) != "votes"):
         stages.append(_calibration(config, levels, indices, image_tokens))
         if config.source.suite is None:
-            shares = split_families(own_families(levels), settings.rooms)
+            shares = split_families(config.held_out(levels).families(), settings.rooms)
             indices = config.planned(levels, [index for f in shares["test"] for index in f])
     rules = [None, _AtOnce()] if settings else [None]
     return [*stages, _stage("play", config, levels, indices, len(indices), rules, image_tokens)]
@@ -90,7 +90,9 @@ def _calibration(
     settings = config.calibration
     assert settings is not None
     if config.source.suite is None:
-        rooms = len(split_families(own_families(levels), settings.rooms)["calibration"])
+        rooms = len(
+            split_families(config.held_out(levels).families(), settings.rooms)["calibration"]
+        )
     else:
         rooms = rule_spec(settings).rooms_to_record(settings.rooms)
     return _stage("calibration", config, levels, indices, rooms, [None], image_tokens)

@@ -11,7 +11,7 @@ from escape_eval.grading.labels import MAX_BYTES, read_labels
 from escape_eval.grading.schema import Grades, Judgment
 from escape_eval.grading.store import grades_path
 from escape_eval.runs import Run
-from escape_eval.runs.storage import load
+from escape_eval.store.files import load
 from levels.errors import UserError
 from levels.files.text import check_size
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from escape_eval.grading.agreement import METRICS, Item, items
 from escape_eval.grading.schema import GradedReply
-from escape_eval.runs.storage import replace_file
+from escape_eval.store.files import replace_file
 from levels.errors import UserError
 from levels.files.text import field_name, read_text
 

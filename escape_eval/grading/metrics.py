@@ -15,6 +15,7 @@ from escape_eval.grading.schema import (
     StepError,
     StepVerdict,
 )
+from escape_eval.intervals import mean_interval
 
 RELEVANCE_FLOOR = 80
 FIGURES = ("f1", "precision", "recall", "efficiency", "relevance", "raw_relevance", "reflection")
@@ -106,9 +107,6 @@ def _coverage(verdicts: Sequence[bool | None]) -> Coverage:
 def room_interval(
     values: Sequence[float], rooms: Sequence[str], bounds: tuple[float, float] = (0, 1)
 ) -> Interval | None:
-    # Imported here because comparisons import this package.
-    from escape_eval.compare.intervals import mean_interval
-
     estimate = mean_interval(values, rooms, bounds)
     return (100 * estimate.low, 100 * estimate.high) if estimate else None
 

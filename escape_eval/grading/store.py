@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from escape_eval.grading.schema import Grades
-from escape_eval.runs.storage import LOG_FILE, load, save
+from escape_eval.store.files import LOG_FILE, load, save
 
 FOLDER = "grades"
 

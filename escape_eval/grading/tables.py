@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from escape_eval.grading.agreement import Agreement, Metric
 from escape_eval.grading.schema import Gain, Grades, Interval, Robustness
+from escape_eval.text import aligned
 
 MISSING = "not available"
 _ROWS = {
@@ -29,13 +30,6 @@ def _span(interval: Interval | None) -> str:
     return f"{interval[0]:.1f} to {interval[1]:.1f}" if interval else ""
 
 
-def _table(rows: Sequence[Sequence[object]]) -> Iterator[str]:
-    texts = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    for name, *cells in texts:
-        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-
-
 def _counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{name} {count}" for name, count in counts.items())
 
@@ -57,7 +51,7 @@ def quality_lines(grades: Grades) -> Iterator[str]:
         )
         for name, title in _ROWS.items()
     ]
-    yield from _table([row if grades.repeats else row[:-1] for row in rows])
+    yield aligned([row if grades.repeats else row[:-1] for row in rows])
     shares = (f"{each.judged} of {each.total} {name}" for name, each in summary.coverage.items())
     yield f"Judged: {', '.join(shares)}."
     yield f"Wrong steps: {_counts({str(k): n for k, n in summary.step_errors.items()})}."
@@ -85,7 +79,7 @@ def robustness_lines(robustness: Robustness) -> Iterator[str]:
             row(f"efficacy{suffix}", gains.efficacy),
         ]
         rows.append((f"robustness{suffix}", "", "", "", _number(gains.robustness), ""))
-    yield from _table(rows)
+    yield aligned(rows)
     yield f"Truly direct (under 20 words): {robustness.direct_share:.1f}% of the direct replies."
     if robustness.all.stability is None:
         yield "Stability needs both styles on perception questions, such as --suite perception."
@@ -98,4 +92,4 @@ def agreement_lines(table: Mapping[Metric, Agreement], other: str) -> Iterator[s
         (name, each.both, _number(each.agreement), _number(each.kappa, 2), *each[1:3])
         for name, each in table.items()
     ]
-    yield from _table([("", "items", "agree %", "kappa", "judge only", f"{other} only"), *rows])
+    yield aligned([("", "items", "agree %", "kappa", "judge only", f"{other} only"), *rows])

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from conformal import Estimate
+from escape_eval.intervals import mean_interval
 from escape_eval.log import Episode
 from levels.frozen import Frozen
 
@@ -84,9 +85,6 @@ def sentence_figures(episodes: Iterable[Episode]) -> SentenceFigures | None:
 
 
 def _count(results: list[_Result]) -> Counts:
-    # That package shows these figures, so it imports this one.
-    from escape_eval.compare.intervals import mean_interval
-
     right = [result.cell in ("tp", "tn") for result in results]
     groups: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
     for result, is_right in zip(results, right, strict=True):

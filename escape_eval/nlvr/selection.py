@@ -11,9 +11,9 @@ from pathlib import Path
 from agents.catalog import agent_class
 from agents.options import ModelOptions
 from agents.prompts import Prompts
+from escape_eval.batch.plan import check_options
+from escape_eval.batch.player import takes_rule
 from escape_eval.runs import Resources, RunConfig, Summary, execute
-from escape_eval.runs.plan import check_options
-from escape_eval.runs.player import takes_rule
 from levels.errors import UserError
 from levels.nlvr import NlvrLevels
 from levels.source import Source

@@ -1,6 +1,7 @@
 """The figures as lines for a terminal."""
 
 from escape_eval.nlvr.figures import Counts, SentenceFigures
+from escape_eval.text import aligned
 
 _HEADER = ("", "images", "accuracy", "TP", "FN", "FP", "TN", "unanswered", "groups", "consistency")
 
@@ -8,11 +9,7 @@ _HEADER = ("", "images", "accuracy", "TP", "FN", "FP", "TN", "unanswered", "grou
 def figures_text(figures: SentenceFigures) -> str:
     kinds = figures.image_types if len(figures.image_types) > 1 else {}
     rows = [_HEADER, *(_row(name, row) for name, row in {**kinds, "all": figures.all}.items())]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-        for name, *cells in rows
-    ]
+    lines = [aligned(rows)]
     lines.append("In percent, with 95% intervals that take the group as the unit.")
     if partial := figures.all.partial_groups:
         lines.append(f"Groups played only in part are left out of the consistency: {partial}.")

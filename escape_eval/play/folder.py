@@ -8,22 +8,20 @@ from typing import Literal
 
 from pydantic import Field
 
+from escape_eval.batch.plan import check_levels
 from escape_eval.log import Episode
-from escape_eval.runs import Run, RunConfig, RunRecord
-from escape_eval.runs.inherited import like_folder
-from escape_eval.runs.journal import appending, read_episodes, tidy
-from escape_eval.runs.plan import check_levels, earlier_record, take_stock
-from escape_eval.runs.record import Launch, describe_levels, installed_versions
-from escape_eval.runs.storage import (
+from escape_eval.runs import RunConfig, RunRecord
+from escape_eval.store.files import (
     LOG_FILE,
     PLAYING_FILE,
-    RUN_FILE,
-    SUMMARY_FILE,
     check_writable,
     load,
     locked,
     save,
 )
+from escape_eval.store.folder import earlier_record, like_folder, take_stock, write_up
+from escape_eval.store.journal import appending, read_episodes, tidy
+from escape_eval.store.record import Launch, describe_levels, installed_versions
 from levels.errors import UserError
 from levels.frozen import Frozen
 
@@ -118,8 +116,5 @@ class Folder:
     def _write_up(self, **changes: float) -> None:
         launch = self._launch.model_copy(update=changes)
         record = self._record.model_copy(update={"launches": (*self._earlier, launch)})
-        save(self.path / RUN_FILE, record)
-        tidy(self.path / LOG_FILE)
-        self.summary = Run(self.path, record).summary()
-        save(self.path / SUMMARY_FILE, self.summary)
+        self.summary = write_up(self.path, record)
         self._launch = launch

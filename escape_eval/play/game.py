@@ -6,10 +6,10 @@ import threading
 from typing import Any
 
 from escape_env.env import Info
+from escape_eval.batch.player import unplayed
 from escape_eval.log import Episode
 from escape_eval.play.folder import Folder, Playing
 from escape_eval.play.visit import Visit
-from escape_eval.runs.player import unplayed
 from levels.errors import LevelError
 
 logger = logging.getLogger("escape_eval")

@@ -17,7 +17,6 @@ from escape_eval.calibration import (
 )
 from escape_eval.calibration.table import audit_caption
 from escape_eval.compare.behaviour import has_stop_rule
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.plots import (
     draw_estimates,
     figure_bytes,
@@ -28,10 +27,11 @@ from escape_eval.compare.plots import (
 )
 from escape_eval.compare.sheets import RunSheet, estimate
 from escape_eval.compare.table import Table
+from escape_eval.intervals import mean_interval
 from escape_eval.log import Episode
 from escape_eval.report.calls import confidence_of
 from escape_eval.runs import Run
-from escape_eval.runs.plan import CALIBRATION_FOLDER
+from escape_eval.store.files import CALIBRATION_FOLDER
 from levels.errors import UserError
 
 if TYPE_CHECKING:

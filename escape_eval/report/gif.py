@@ -8,7 +8,6 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from escape_env.engine import State, picture_shown
-from escape_eval.cli.terminal import one_line
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.log import Episode, Step
 from escape_eval.report.addresses import shareable_episodes
@@ -23,6 +22,7 @@ from escape_eval.report.words import (
     zoom_of,
 )
 from escape_eval.runs import Run
+from escape_eval.text import one_line
 from levels.art.text import draw_text, text_width
 from levels.errors import LevelError, UserError
 from levels.picture import render

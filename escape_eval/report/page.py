@@ -15,7 +15,6 @@ import jinja2
 
 from agents.backends import ModelSpec
 from escape_eval.calibration import AuditReport
-from escape_eval.cli.terminal import one_line, plain
 from escape_eval.compare.behaviour import has_stop_rule, promise_of
 from escape_eval.compare.comparison import Comparison, compare_sheets, known_tags
 from escape_eval.compare.formats import render
@@ -27,6 +26,7 @@ from escape_eval.report import charts
 from escape_eval.report.episodes import PER_CHUNK, pack, pack_episodes
 from escape_eval.report.words import DIAGNOSES
 from escape_eval.runs import Run, RunRecord
+from escape_eval.text import one_line, plain
 from levels.errors import UserError
 
 logger = logging.getLogger("escape_eval")

@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field, JsonValue
 
 from agents.backends import ModelSpec
 from agents.catalog import agent_class
-from escape_eval.runs.config import PlaySettings, RunConfig, absolute
-from escape_eval.runs.player import takes_rule
+from escape_eval.batch.player import takes_rule
+from escape_eval.store.config import PlaySettings, RunConfig, absolute
 from levels.dials import expand_dials
 from levels.errors import UserError
 from levels.frozen import Frozen

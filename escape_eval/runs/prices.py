@@ -6,9 +6,8 @@ from pydantic import ValidationError
 
 from agents.backends import ModelSpec, Price
 from agents.backends.price import EXAMPLE
-from escape_eval.runs.config import RunConfig
 from escape_eval.runs.grid import Grid
-from escape_eval.runs.reader import Run
+from escape_eval.store.reader import Run
 from levels.errors import UserError, explain
 
 _ROLES = ("model", "captioner")
@@ -59,13 +58,3 @@ class Prices:
     def _on(self, spec: ModelSpec, main: Sequence[ModelSpec]) -> ModelSpec:
         general = self._prices.get("") if spec.name in {other.name for other in main} else None
         return spec.model_copy(update={"price": self._prices.get(spec.name, general) or spec.price})
-
-
-def with_earlier_prices(config: RunConfig, earlier: RunConfig) -> RunConfig:
-    """A resumed run keeps its prices unless it is given others."""
-    priced = {}
-    for role in _ROLES:
-        now, before = getattr(config, role), getattr(earlier, role)
-        if now and before and now.name == before.name and now.price is None:
-            priced[role] = now.model_copy(update={"price": before.price})
-    return config.model_copy(update=priced)

@@ -4,23 +4,25 @@ import inspect
 import logging
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from agents.catalog import agent_class
 from agents.rules import calibrates_on
+from escape_eval.batch.plan import RunPlan, make_plan
+from escape_eval.batch.player import takes_rule
+from escape_eval.batch.resources import Resources
+from escape_eval.batch.user_code import warn_of_edits
 from escape_eval.calibration import Calibration, RuleSpec, calibrate, load_calibration, make_rule
-from escape_eval.calibration.families import held_out, identify, split_families
 from escape_eval.calibration.fit import check_fit, describe_setup, drift_warning
 from escape_eval.calibration.recording import rule_spec
 from escape_eval.calibration.schema import COMBINED
-from escape_eval.runs.config import CalibrationSettings, RunConfig, absolute
-from escape_eval.runs.inherited import like
-from escape_eval.runs.plan import CALIBRATION_FOLDER, RunPlan, make_plan
-from escape_eval.runs.reader import read_run
-from escape_eval.runs.record import Guarantee
-from escape_eval.runs.resources import Resources
-from escape_eval.runs.user_code import warn_of_edits
-from escape_eval.tuning.overlap import unseen_families
+from escape_eval.store.config import CalibrationSettings, RunConfig, absolute
+from escape_eval.store.families import identify, split_families
+from escape_eval.store.files import CALIBRATION_FOLDER
+from escape_eval.store.folder import like
+from escape_eval.store.reader import read_run
+from escape_eval.store.record import Guarantee
 from levels.errors import UserError
 
 logger = logging.getLogger("escape_eval")
@@ -28,10 +30,10 @@ logger = logging.getLogger("escape_eval")
 _VOTES_CAVEAT = "the paper's rule promises nothing"
 
 
-def plan_with_rule(
-    config: RunConfig, settings: CalibrationSettings, resources: Resources
-) -> RunPlan:
-    """A plan that has its rule, or one for which `calibrate_first` can make it."""
+def plan_run(config: RunConfig, resources: Resources) -> RunPlan:
+    """A plan that needs no rule, has its rule, or will calibrate first."""
+    if (settings := config.calibration) is None or not takes_rule(config.agent):
+        return make_plan(config.model_copy(update={"calibration": None}), resources)
     spec, calibration = rule_spec(settings), None
     if settings.file is not None:
         calibration = load_calibration(settings.file)
@@ -53,10 +55,10 @@ def plan_with_rule(
         return plan.with_record(guarantee=Guarantee(holds=False, caveats=(_VOTES_CAVEAT,)))
     _check_can_calibrate(plan, settings, spec)
     _check_score(plan, settings.score)
-    return plan.with_record(rule=rule)
+    return replace(plan, before=partial(_calibrate_first, resources)).with_record(rule=rule)
 
 
-def calibrate_first(plan: RunPlan, folder: Path, resources: Resources, progress: bool) -> RunPlan:
+def _calibrate_first(resources: Resources, plan: RunPlan, folder: Path, progress: bool) -> RunPlan:
     """Resuming a finished calibration calls no model."""
     assert plan.config.calibration is not None
     place = folder / CALIBRATION_FOLDER
@@ -68,7 +70,7 @@ def calibrate_first(plan: RunPlan, folder: Path, resources: Resources, progress:
     return _calibrated(plan, plan.config.calibration, calibration)
 
 
-def warn_of_drift(calibration: Calibration, folder: Path) -> None:
+def _warn_of_drift(calibration: Calibration, folder: Path) -> None:
     """Of other scores than the calibration's, and of user code that was edited since."""
     run = read_run(folder)
     if warning := drift_warning(calibration, run.episodes()):
@@ -91,7 +93,7 @@ def _check_can_calibrate(plan: RunPlan, settings: CalibrationSettings, spec: Rul
         raise UserError(f"{plan.config.agent} must take its stop rule as `rule=`") from None
     source, rooms = plan.config.source, settings.rooms
     if source.suite is None:
-        shares = split_families(unseen_families(plan.config, plan.levels), rooms)
+        shares = split_families(plan.config.held_out(plan.levels).families(), rooms)
         rooms = len(shares["calibration"])
         if not shares["test"]:
             raise UserError(
@@ -117,7 +119,7 @@ def _check_score(plan: RunPlan, score: str | None) -> None:
 
 def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calibration) -> RunPlan:
     config, levels, spec = plan.config, plan.levels, rule_spec(settings)
-    indices = config.planned(levels, held_out(calibration, levels, config.source))
+    indices = config.planned(levels, config.held_out(levels).apart_from(calibration.set_aside))
     if not indices:
         raise UserError("the calibration has set all of these levels aside; none is left to play")
     setup = describe_setup(config, plan.agent)
@@ -135,7 +137,6 @@ def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calib
         rooms=len(calibration.rooms),
         caveats=tuple(caveats),
     )
-    plan = replace(
-        plan, indices=indices, rule=make_rule(calibration, spec), calibration=calibration
-    )
+    after = partial(_warn_of_drift, calibration)
+    plan = replace(plan, indices=indices, rule=make_rule(calibration, spec), after=after)
     return plan.with_record(planned=len(indices), guarantee=guarantee)

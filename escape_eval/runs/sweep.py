@@ -8,13 +8,14 @@ from collections.abc import Container, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from escape_eval.runs.config import RunConfig
+from escape_eval.batch.plan import check_options
+from escape_eval.batch.resources import Resources, borrowed
 from escape_eval.runs.launch import execute, rehearse
-from escape_eval.runs.plan import check_options, has_episodes
-from escape_eval.runs.reader import GridRecord, read_run
-from escape_eval.runs.resources import Resources
-from escape_eval.runs.storage import GRID_FILE, RUN_FILE, check_writable, load, locked, save
-from escape_eval.runs.summary import Summary
+from escape_eval.store.config import RunConfig
+from escape_eval.store.files import GRID_FILE, RUN_FILE, check_writable, load, locked, save
+from escape_eval.store.folder import has_episodes
+from escape_eval.store.reader import GridRecord, read_run
+from escape_eval.store.summary import Summary
 from levels.errors import UserError
 
 logger = logging.getLogger("escape_eval")
@@ -39,7 +40,7 @@ def execute_grid(
     for cell in {cell.source.model_dump_json(): cell for cell in cells}.values():
         cell.open_levels()
     with ExitStack() as stack:
-        resources = resources or stack.enter_context(Resources())
+        resources = stack.enter_context(borrowed(resources))
         strays, placed = _strays(folder, named), {}
         for name, cell in named.items():
             name = _earlier_name(cell, name, folder, strays, resources) or name

@@ -9,10 +9,11 @@ from agents.backends import ModelInfo
 from agents.backends.local.files import ModelFiles, find_model, first_line
 from agents.tuning.course import Course
 from agents.tuning.settings import TuneSettings
-from escape_eval.calibration.families import identify
-from escape_eval.runs.record import describe_levels, differences, installed_versions
-from escape_eval.runs.storage import locked, parse, save
-from escape_eval.tuning.record import (
+from escape_eval.store.families import identify
+from escape_eval.store.files import locked, parse, save
+from escape_eval.store.folder import refuse_orphans, require_same
+from escape_eval.store.record import describe_levels, installed_versions
+from escape_eval.store.tuning import (
     CHECKPOINT_FILE,
     RECORD_FILE,
     Progress,
@@ -98,18 +99,12 @@ def _earlier_record(folder: Path, record: TuneRecord) -> TuneRecord | None:
     """The run that this one resumes. Anything else in the folder is refused."""
     earlier = read_record(folder)
     if earlier is None:
-        if others := [path.name for path in folder.iterdir() if not path.name.startswith(".")]:
-            raise UserError(
-                f"{folder} has {min(others)} but no {RECORD_FILE}; choose another folder"
-            )
+        others = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+        refuse_orphans(folder, RECORD_FILE, others)
         return None
     if not earlier.step and not (folder / CHECKPOINT_FILE).exists():
         return None  # Nothing was learnt, so there is nothing to protect.
-    if changes := list(differences(earlier.identity(), record.identity())):
-        raise UserError(
-            f"{folder} holds a different adapter ({'; '.join(changes[:3])}); "
-            "repeat its settings to resume it, or choose another folder"
-        )
+    require_same(folder, "adapter", earlier.identity(), record.identity())
     if earlier.step < earlier.steps and not (folder / CHECKPOINT_FILE).exists():
         raise UserError(f"{folder} has lost its {CHECKPOINT_FILE}; choose another folder")
     return earlier

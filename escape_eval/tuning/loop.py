@@ -6,8 +6,8 @@ from pathlib import Path
 
 from agents.tuning.course import Course
 from agents.tuning.learner import Learner
-from escape_eval.runs.storage import replace_file, save
-from escape_eval.tuning.record import CHECKPOINT_FILE, RECORD_FILE, Progress, Report, TuneRecord
+from escape_eval.store.files import replace_file, save
+from escape_eval.store.tuning import CHECKPOINT_FILE, RECORD_FILE, Progress, Report, TuneRecord
 
 logger = logging.getLogger("escape_eval")
 

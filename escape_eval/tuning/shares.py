@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from escape_eval.calibration.families import own_families, suite_families
+from escape_eval.store.families import own_families, suite_families
 from levels.errors import UserError
 from levels.frozen import Frozen
 from levels.schema import Level

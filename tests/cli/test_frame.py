@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from escape_eval.cli import COMMANDS, main
-from escape_eval.cli.model_flags import BackendFlags
 from escape_eval.cli.terminal import say
+from escape_eval.flags.models import BackendFlags
 from tests.runs.helpers import READER, ROOT, complaint, run
 
 

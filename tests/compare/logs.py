@@ -7,8 +7,8 @@ from escape_env.engine import Attempt
 from escape_eval.compare import compare, render
 from escape_eval.log import Episode, Step
 from escape_eval.runs import RunConfig, RunRecord, read_runs
-from escape_eval.runs.journal import encode
-from escape_eval.runs.storage import save
+from escape_eval.store.files import save
+from escape_eval.store.journal import encode
 from tests.fakes import code_lock
 
 

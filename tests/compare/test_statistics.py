@@ -8,8 +8,8 @@ from scipy import stats
 
 from benchmarks.statistics_check import coverage, false_alarms, power
 from escape_eval.compare import significance
-from escape_eval.compare.intervals import mean_interval
 from escape_eval.compare.significance import holm, permutation_p, rooms_to_detect
+from escape_eval.intervals import mean_interval
 
 
 @pytest.mark.parametrize(("right", "rooms"), [(0, 1), (1, 1), (0, 20), (20, 20), (3, 7), (41, 90)])

@@ -1,8 +1,8 @@
 import sys
 
+from escape_eval.batch.progress import status_line
 from escape_eval.log import Episode
-from escape_eval.runs.progress import status_line
-from escape_eval.runs.summary import Tally
+from escape_eval.store.summary import Tally
 from tests.runs.helpers import run
 
 

@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from agents.backends import ModelSpec
-from escape_eval.runs.cluster import share_out
-from escape_eval.runs.ray_start import start_ray
+from escape_eval.batch.cluster import share_out
+from escape_eval.batch.ray_start import start_ray
 from levels.errors import UserError
 from tests.runs.helpers import READER, complaint, logged, read, results, run
 
@@ -57,7 +57,7 @@ def test_results_equal_a_serial_run_although_a_worker_is_killed(out, faults, uni
 
 
 def test_an_episode_that_kills_every_worker_is_an_error(out, faults, monkeypatch, uninterrupted):
-    monkeypatch.setattr("escape_eval.runs.cluster._TRIES", 2)
+    monkeypatch.setattr("escape_eval.batch.cluster._TRIES", 2)
     (faults / "1.kill").touch()
     assert run(out, "--ray", "--workers", 1, "--episodes", 3) == 1
     first, failed, last = logged(out)

@@ -12,7 +12,7 @@ from escape_eval.calibration import load_calibration
 from escape_eval.cli import main
 from escape_eval.grading.cases import cases_of
 from escape_eval.runs import Resources, RunConfig, execute, read_run
-from escape_eval.runs.summary import Tally
+from escape_eval.store.summary import Tally
 from tests.fakes import ScriptedModel, code_lock, make_level
 from tests.runs.helpers import READER, ROOT, SUITE, complaint, logged, read, run
 

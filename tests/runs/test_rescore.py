@@ -5,7 +5,7 @@ import json
 import pytest
 
 from escape_eval.cli import main
-from escape_eval.runs.storage import locked
+from escape_eval.store.files import locked
 from tests.fakes import ScriptedModel
 from tests.runs.helpers import READER, complaint, logged, read, results, run
 from tests.runs.players import Reader

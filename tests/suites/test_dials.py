@@ -6,7 +6,7 @@ from escape_eval.cli import main
 from escape_eval.compare import compare
 from escape_eval.compare.plots import plot_dial
 from escape_eval.runs import read_runs
-from escape_eval.runs.record import describe_levels
+from escape_eval.store.record import describe_levels
 from levels import LevelError, load_suite, suite_names
 from levels.dials import expand_dials
 from tests.compare.logs import episode, write_run

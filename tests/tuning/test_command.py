@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from agents.tuning.learner import Learner
+from escape_eval.store.tuning import read_record
 from escape_eval.tuning.launch import _checkpointed
-from escape_eval.tuning.record import read_record
 from tests.runs.helpers import complaint, write_levels
 from tests.tuning.helpers import record, tune, weights
 from tests.tuning.test_learner import EXAMPLES, learner_of

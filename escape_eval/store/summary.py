@@ -11,8 +11,8 @@ from escape_env.diagnosis import diagnose
 from escape_env.metrics import Consistency, VariantResult, variant_consistency
 from escape_eval.log import Episode
 from escape_eval.room_metrics import RoomFigures, RoomResult, room_figures, room_result
-from escape_eval.runs.record import Guarantee, RunRecord
-from escape_eval.runs.spending import Bill, Spending, calibration_spending, spending_warnings
+from escape_eval.store.record import Guarantee, RunRecord
+from escape_eval.store.spending import Bill, Spending, calibration_spending, spending_warnings
 from levels.frozen import Frozen, optional
 
 _SPENDING = ("mean_requests", "mean_images_sent", "mean_cost", "spending", "calibration_spending")

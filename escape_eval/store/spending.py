@@ -12,9 +12,9 @@ from agents.backends.api.backend import LARGEST_N
 from agents.backends.price import cost_of
 from agents.trace import Call
 from escape_eval.log import Episode
-from escape_eval.runs.journal import read_episodes
-from escape_eval.runs.record import RunRecord
-from escape_eval.runs.storage import CALIBRATION_FOLDER, LOG_FILE
+from escape_eval.store.files import CALIBRATION_FOLDER, LOG_FILE
+from escape_eval.store.journal import read_episodes
+from escape_eval.store.record import RunRecord
 from levels.errors import UserError
 from levels.frozen import Frozen
 

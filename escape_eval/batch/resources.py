@@ -1,20 +1,19 @@
 """What runs share and results do not depend on: loaded models, a budget, and workers."""
 
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Self
 
 from agents.backends import Backend, Budget, ModelSpec, Usage, load_backend
 from agents.backends.wrapper import Wrapper
+from escape_eval.batch.cluster import Cluster
+from escape_eval.batch.pace import Pace, used_since
+from escape_eval.batch.player import Player
+from escape_eval.batch.threads import play_on_threads
 from escape_eval.log import Episode
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.pace import Pace
-from escape_eval.runs.player import Player
-from escape_eval.runs.threads import play_on_threads
+from escape_eval.store.config import RunConfig
 from levels.errors import UserError
 from levels.schema import Level
-
-if TYPE_CHECKING:
-    from escape_eval.runs.cluster import Cluster
 
 MAX_WORKERS = 1024
 
@@ -47,11 +46,7 @@ class Resources:
         self._workers = workers
         self._given = dict(backends or {})
         self._loaded: list[tuple[ModelSpec, Backend]] = []
-        self._cluster: Cluster | None = None
-        if ray is not None:
-            from escape_eval.runs import cluster
-
-            self._cluster = cluster.Cluster(ray, workers, gpus, self.budget)
+        self._cluster = None if ray is None else Cluster(ray, workers, gpus, self.budget)
 
     def __enter__(self) -> Self:
         return self
@@ -86,8 +81,7 @@ class Resources:
             self._cluster.check(config.specs)
 
     def used_since(self, before: Usage) -> Usage:
-        now = self.budget.usage
-        return Usage(**{name: getattr(now, name) - count for name, count in before})
+        return used_since(self.budget, before)
 
     def keep_only(self, specs: Iterable[ModelSpec]) -> None:
         """Let go of the other models, and so of their memory."""
@@ -109,3 +103,8 @@ class Resources:
         return play_on_threads(
             lambda: Player(config, levels, self.backend, rule), indices, workers, Pace(self.budget)
         )
+
+
+def borrowed(resources: Resources | None) -> AbstractContextManager[Resources]:
+    """The caller's, which stay open, or new ones for this block."""
+    return Resources() if resources is None else nullcontext(resources)

@@ -9,8 +9,8 @@ from pydantic import JsonValue
 
 from agents.backends import ModelInfo
 from agents.tuning.settings import TuneSettings
-from escape_eval.calibration.schema import RoomId
-from escape_eval.runs.storage import load
+from escape_eval.store.families import RoomId
+from escape_eval.store.files import load
 from levels.frozen import Frozen
 
 RECORD_FILE, CHECKPOINT_FILE = "tuning.json", "checkpoint.safetensors"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from agents.backends import Budget
-from escape_eval.cli.flags import flag, given, json_pairs
-from escape_eval.cli.model_flags import BackendFlags, PriceFlag
+from escape_eval.flags.declare import flag, given, json_pairs
+from escape_eval.flags.models import BackendFlags, PriceFlag
 from escape_eval.runs import Grid, Resources, RunConfig
 from escape_eval.runs.prices import Prices
 from levels.errors import UserError

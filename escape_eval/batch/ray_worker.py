@@ -8,10 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from agents.backends import Backend, Budget, BudgetSpent, ModelError, ModelSpec, Usage
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.player import Player
-from escape_eval.runs.resources import Resources
+from agents.backends import Backend, Budget, BudgetSpent, ModelError, ModelSpec, Usage, load_backend
+from escape_eval.batch.pace import used_since
+from escape_eval.batch.player import Player
+from escape_eval.store.config import RunConfig
 from levels.errors import UserError
 
 
@@ -83,7 +83,8 @@ class Worker:
         # Relative paths and `module:Class` names mean what they mean to the user.
         with suppress(OSError):
             os.chdir(folder)
-        self._resources = Resources(budget=Budget() if ledger is None else _SharedBudget(ledger))
+        self._budget = Budget() if ledger is None else _SharedBudget(ledger)
+        self._loaded: dict[str, Backend] = {}
         self._collector = _Collector()
         logging.getLogger("agents").addHandler(self._collector)
 
@@ -100,13 +101,16 @@ class Worker:
         return self._answer(lambda: self._player.play(index))
 
     def _backend(self, spec: ModelSpec) -> Backend:
-        return self._resources.backend(on_this_machine(spec, self._driver))
+        if (key := repr(spec)) not in self._loaded:
+            here = on_this_machine(spec, self._driver)
+            self._loaded[key] = load_backend(here, budget=self._budget)
+        return self._loaded[key]
 
     def _answer(self, work: Callable[[], Any]) -> Answer:
-        before = self._resources.budget.usage
+        before = self._budget.usage
         try:
             value = work()
         except (UserError, ModelError) as error:
             value = error
         warnings, self._collector.messages = self._collector.messages, []
-        return Answer(value, self._resources.used_since(before), warnings)
+        return Answer(value, used_since(self._budget, before), warnings)

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 
 from escape_eval.log import Episode
-from escape_eval.runs.summary import Tally
+from escape_eval.store.summary import Tally
 
 logger = logging.getLogger("escape_eval")
 

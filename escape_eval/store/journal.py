@@ -14,7 +14,7 @@ from typing import BinaryIO, Literal
 from pydantic import BaseModel
 
 from escape_eval.log import Episode
-from escape_eval.runs.storage import naming, parse, replace_file
+from escape_eval.store.files import naming, parse, replace_file
 from levels.errors import UserError
 
 logger = logging.getLogger("escape_eval")

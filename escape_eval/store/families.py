@@ -4,14 +4,19 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 
-from escape_eval.calibration.schema import Calibration, RoomId
 from escape_eval.log import Episode
+from levels.frozen import Frozen
 from levels.schema import Level
-from levels.source import Source
 from levels.suite import Split
 
 # Of a user's own families. The rest are for testing.
 CALIBRATION_SHARE, TRAIN_SHARE = 0.5, 0.1
+
+
+class RoomId(Frozen):
+    level: str
+    family: str
+    fingerprint: str
 
 
 def identify(room: Level | Episode | RoomId) -> RoomId:
@@ -73,12 +78,3 @@ def one_of_each(levels: Sequence[Level], families: Iterable[list[int]], seed: in
         random.Random(f"{seed}/{levels[kin[0]].family}").choice(kin) if len(kin) > 1 else kin[0]
         for kin in families
     ]
-
-
-def held_out(calibration: Calibration, levels: Sequence[Level], source: Source) -> Sequence[int]:
-    """The indices of the levels that a run may play: all but those set aside by the calibration."""
-    if source.suite is not None or not calibration.set_aside:
-        return range(len(levels))
-    rooms = [identify(level) for level in levels]
-    taken = set(shared_rooms(calibration.set_aside, rooms))
-    return [index for index, room in enumerate(rooms) if room not in taken]

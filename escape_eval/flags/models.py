@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from agents.backends import ModelSpec
 from agents.backends.price import EXAMPLE
-from escape_eval.cli.flags import flag, given, json_pairs
+from escape_eval.flags.declare import flag, given, json_pairs
 from levels.cache_folder import cache_folder
 from levels.errors import UserError
 

@@ -2,10 +2,10 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -13,26 +13,12 @@ from agents.base import Agent
 from agents.catalog import agent_class
 from agents.options import ModelOptions
 from agents.prompts import Prompts
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.journal import read_episodes
-from escape_eval.runs.player import build_agent
-from escape_eval.runs.record import RunRecord, describe_levels, differences
-from escape_eval.runs.resources import Resources
-from escape_eval.runs.storage import (
-    CALIBRATION_FOLDER,
-    GRID_FILE,
-    LOG_FILE,
-    PLAYING_FILE,
-    RUN_FILE,
-    SUMMARY_FILE,
-    load,
-)
-from escape_eval.runs.summary import Tally
+from escape_eval.batch.player import build_agent
+from escape_eval.batch.resources import Resources
+from escape_eval.store.config import RunConfig
+from escape_eval.store.record import RunRecord, describe_levels
 from levels.errors import LevelError, UserError, explain
 from levels.schema import Level
-
-if TYPE_CHECKING:
-    from escape_eval.calibration.schema import Calibration
 
 logger = logging.getLogger("escape_eval")
 
@@ -46,11 +32,9 @@ class RunPlan:
     """Built without a stop rule."""
     record: RunRecord
     rule: Any = None
-    calibration: "Calibration | None" = None
-
-    @property
-    def must_calibrate(self) -> bool:
-        return self.record.rule is not None and self.calibration is None
+    before: Callable[["RunPlan", Path, bool], "RunPlan"] | None = None
+    """Work in the run's folder that completes the plan, as a calibration does."""
+    after: Callable[[Path], None] | None = None
 
     def with_record(self, **fields: Any) -> "RunPlan":
         return replace(self, record=self.record.model_copy(update=fields))
@@ -58,8 +42,6 @@ class RunPlan:
 
 def make_plan(config: RunConfig, resources: Resources) -> RunPlan:
     """The cheap checks come first: loading a model can mean a download."""
-    from escape_eval.tuning.overlap import count_trained
-
     check_options(config)
     levels = config.open_levels()
     indices = config.planned(levels)
@@ -79,7 +61,7 @@ def make_plan(config: RunConfig, resources: Resources) -> RunPlan:
         model=config.model and resources.backend(config.model).info,
         captioner=config.captioner and resources.backend(config.captioner).info,
         levels=describe_levels(levels),
-        trained_levels=count_trained(config, levels, indices),
+        trained_levels=config.held_out(levels).count_trained(indices, picked=bool(config.indices)),
     )
     return RunPlan(config, levels, indices, agent, record)
 
@@ -120,53 +102,3 @@ def check_levels(
     if broken:
         message = "%d of %d levels cannot be read, and will be logged as errors; the first: %s"
         logger.warning(message, len(broken), len(checked), broken[0])
-
-
-def has_episodes(folder: Path) -> bool:
-    logs = (folder / LOG_FILE, folder / CALIBRATION_FOLDER / LOG_FILE, folder / PLAYING_FILE)
-    return any(log.exists() and log.stat().st_size for log in logs)
-
-
-def earlier_record(folder: Path, record: RunRecord) -> RunRecord | None:
-    """The record of the run that this one resumes. Any other run in the folder is refused."""
-    if (folder / GRID_FILE).exists():
-        raise UserError(f"{folder} holds a grid of runs; choose another folder")
-    if not (folder / RUN_FILE).exists():
-        for name in (LOG_FILE, SUMMARY_FILE):
-            if (folder / name).exists():
-                raise UserError(f"{folder} has a {name} but no {RUN_FILE}; choose another folder")
-        return None
-    earlier = load(RunRecord, folder / RUN_FILE)
-    if not has_episodes(folder):
-        # Nothing was played, as after a mistyped model name, so there is nothing to protect.
-        return None
-    if changes := list(differences(earlier.identity(), record.identity())):
-        more = f"; and {len(changes) - 3} more" if len(changes) > 3 else ""
-        raise UserError(
-            f"{folder} holds a different run ({'; '.join(changes[:3])}{more}); "
-            "repeat its settings to resume it, or choose another folder"
-        )
-    return earlier
-
-
-def take_stock(
-    folder: Path, levels: Sequence[Level], indices: Sequence[int]
-) -> tuple[Tally, list[int]]:
-    """The totals of the finished episodes, and the levels that are still to be played."""
-    tally, waiting = Tally(), dict.fromkeys(indices)
-    for episode in read_episodes(folder / LOG_FILE):
-        if episode.error is not None:
-            continue
-        if episode.index not in waiting:
-            raise UserError(
-                f"{folder} already holds {episode.level}, which is not among the "
-                f"{len(indices)} asked for; ask for more episodes, or choose another folder"
-            )
-        if levels[episode.index].fingerprint() != episode.fingerprint:
-            raise UserError(
-                f"{folder} holds a run on other levels ({episode.level} has changed or moved in "
-                "the order); choose another folder"
-            )
-        del waiting[episode.index]
-        tally.add(episode)
-    return tally, list(waiting)

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from escape_eval.runs.record import Launch, RunRecord
-from escape_eval.runs.resources import Resources
-from escape_eval.runs.storage import RUN_FILE, save
+from escape_eval.batch.resources import Resources
+from escape_eval.store.files import RUN_FILE, save
+from escape_eval.store.record import Launch, RunRecord
 
 _SAVE_SECONDS = 0.25
 

@@ -11,8 +11,7 @@ from agents.options import ModelOptions
 from agents.rules import calibrates_on
 from escape_eval.episode import play_episode
 from escape_eval.log import Episode
-from escape_eval.runs.config import RunConfig
-from escape_eval.shots import shots_of
+from escape_eval.store.config import RunConfig
 from levels.errors import LevelError, UserError
 from levels.schema import Level
 
@@ -37,7 +36,7 @@ def build_agent(
         options.setdefault("reask", False)
     agent = make_agent(config.agent, model, captioner, **options, **extra)
     if isinstance(agent, ModelAgent) and agent.options.shots:
-        shots = shots_of(config, config.open_levels() if levels is None else levels)
+        shots = config.shots(config.open_levels() if levels is None else levels)
         agent.examples_origin = None if shots is None else shots.origin
     return agent
 
@@ -47,7 +46,7 @@ class Player:
 
     def __init__(self, config: RunConfig, levels: Sequence[Level], load: Loader, rule: Any) -> None:
         self.agent = build_agent(config, load, rule, levels)
-        self._shots = shots_of(config, levels)
+        self._shots = config.shots(levels)
         self._env, self._seed = config.make_env(levels), config.seed
         self._guided = config.guided
 

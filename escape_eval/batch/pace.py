@@ -33,3 +33,8 @@ class Pace:
             mean = (used - self._before) / self._finished
             each = max(self._dearest, mean) * (1 + _CAUTION / self._finished)
         return not busy or used + (busy + 1) * each <= 1
+
+
+def used_since(budget: Budget, before: Usage) -> Usage:
+    now = budget.usage
+    return Usage(**{name: getattr(now, name) - count for name, count in before})

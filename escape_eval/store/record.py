@@ -11,7 +11,7 @@ from pydantic import Field, JsonValue
 from pydantic_core import to_jsonable_python
 
 from agents.backends import ModelInfo, ModelSpec, Usage
-from escape_eval.runs.config import RunConfig
+from escape_eval.store.config import RunConfig
 from levels.frozen import Frozen, optional
 from levels.schema import Level
 from levels.suite import SuiteLevels, find_suite, suite_versions

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from agents.backends import Backend, Budget, BudgetSpent, ModelInfo, ModelSpec, Reply, Unsupported
+from escape_eval.batch.pace import Pace
+from escape_eval.batch.player import unplayed
+from escape_eval.batch.ray_start import start_ray
+from escape_eval.batch.ray_worker import Answer, Ledger, Worker, machine_name
 from escape_eval.log import Episode
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.pace import Pace
-from escape_eval.runs.player import unplayed
-from escape_eval.runs.ray_start import start_ray
-from escape_eval.runs.ray_worker import Answer, Ledger, Worker, machine_name
+from escape_eval.store.config import RunConfig
 from levels.errors import UserError
 from levels.schema import Level
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from agents.reader import Extraction, Reader
 from escape_env.scoring import score_reply
 from escape_eval.log import Episode, Step
-from escape_eval.runs.journal import encode, tidy
-from escape_eval.runs.reader import Run
-from escape_eval.runs.storage import LOG_FILE, SUMMARY_FILE, locked, replace_file, save
-from escape_eval.runs.summary import Summary, summarise
+from escape_eval.store.files import LOG_FILE, SUMMARY_FILE, locked, replace_file, save
+from escape_eval.store.journal import encode, tidy
+from escape_eval.store.reader import Run
+from escape_eval.store.summary import Summary, summarise
 from levels.question import Question, Solution
 
 Again = Callable[[Episode], Episode | None]

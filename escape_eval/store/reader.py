@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from escape_eval.log import Episode
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.journal import read_episodes
-from escape_eval.runs.record import RunRecord
-from escape_eval.runs.storage import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, load
-from escape_eval.runs.summary import Summary, summarise
+from escape_eval.store.config import RunConfig
+from escape_eval.store.files import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, load
+from escape_eval.store.journal import read_episodes
+from escape_eval.store.record import RunRecord
+from escape_eval.store.summary import Summary, summarise
 from levels.errors import UserError
 from levels.frozen import Frozen
 

@@ -16,8 +16,8 @@ from types import ModuleType
 from typing import Any
 
 from agents.catalog import agent_class
-from escape_eval.runs.config import RunConfig
-from escape_eval.runs.record import Launch
+from escape_eval.store.config import RunConfig
+from escape_eval.store.record import Launch
 
 logger = logging.getLogger("escape_eval")
 

@@ -1,13 +1,13 @@
-"""Runs' summaries as terminal text."""
+"""Runs' summaries as text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from agents.backends.price import money
-from escape_eval.cli.terminal import one_line, say
 from escape_eval.nlvr import sentence_figures
 from escape_eval.nlvr.text import figures_text
 from escape_eval.runs import Figures, Summary, read_runs
+from escape_eval.text import aligned, one_line
 
 _HEADER = ("episodes", "errors", "score", "strict", "looks", "unparsed")
 
@@ -16,22 +16,22 @@ def number(value: float | None, digits: int = 3) -> str:
     return "-" if value is None else f"{value:.{digits}f}"
 
 
-def show_table(title: str, rows: Mapping[str, Figures]) -> None:
-    cells = ((one_line(name), *_cells(row)) for name, row in rows.items())
-    show_aligned([(title, *_HEADER), *cells])
+def summaries_text(summaries: Mapping[str, Summary]) -> str:
+    """One run by task, or a grid by run."""
+    if len(summaries) == 1:
+        return summary_text(*summaries.values())
+    noted = ([one_line(name), *remarks(summary)] for name, summary in summaries.items())
+    return "\n\n".join([_table("run", summaries), *("\n".join(n) for n in noted if n[1:])])
 
 
-def show_aligned(lines: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for name, *cells in lines:
-        say("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]))
-
-
-def show_summary(summary: Summary) -> None:
+def summary_text(summary: Summary) -> str:
     tasks = summary.tasks
-    show_table("task", tasks if len(tasks) == 1 else {**tasks, "all": summary})
-    for line in remarks(summary):
-        say(line)
+    table = _table("task", tasks if len(tasks) == 1 else {**tasks, "all": summary})
+    return "\n".join([table, *remarks(summary)])
+
+
+def _table(title: str, rows: Mapping[str, Figures]) -> str:
+    return aligned([(title, *_HEADER), *((name, *_cells(row)) for name, row in rows.items())])
 
 
 def remarks(summary: Summary) -> list[str]:
@@ -72,15 +72,14 @@ def _help_lines(summary: Summary) -> Iterator[str]:
         yield f"Fallbacks: {one_line(counts)}."
 
 
-def show_sentence_figures(folder: Path) -> bool:
-    """Show NLVR's figures for each run in the folder that has them. False if none has."""
-    runs, shown = read_runs(folder), False
+def sentences_text(folder: Path) -> str:
+    """NLVR's figures for each run in the folder that has them, each after an empty line."""
+    runs, parts = read_runs(folder), []
     for run in runs:
         if figures := sentence_figures(run.episodes()):
             name = f"{one_line(run.folder.name)}\n" if len(runs) > 1 else ""
-            say(f"\n{name}{figures_text(figures)}")
-            shown = True
-    return shown
+            parts.append(f"\n{name}{figures_text(figures)}")
+    return "\n".join(parts)
 
 
 def stop_rule_line(summary: Summary) -> str | None:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Generator, Iterable
 from typing import Any
 
 from agents.backends import BudgetSpent
+from escape_eval.batch.pace import Pace
+from escape_eval.batch.player import Player
 from escape_eval.log import Episode
-from escape_eval.runs.pace import Pace
-from escape_eval.runs.player import Player
 from levels.errors import UserError
 
 _GRACE_SECONDS = 2.0

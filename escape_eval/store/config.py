@@ -7,9 +7,14 @@ from typing import Any, Self
 from pydantic import Field, JsonValue, NonNegativeInt, field_validator, model_validator
 
 from agents.backends import ModelSpec
+from agents.catalog import agent_class
+from agents.options import ModelOptions
+from agents.shots import Shots
 from escape_env.env import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE, EscapeRoomEnv
 from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
-from escape_eval.shots import playable
+from escape_eval.store.held_out import HeldOut
+from escape_eval.store.shots import choose_shots
+from escape_eval.store.tuning import read_record
 from levels.errors import LevelError
 from levels.frozen import Frozen, optional
 from levels.picture import DEFAULT_SIZE
@@ -114,16 +119,31 @@ class RunConfig(PlaySettings):
 
         `free` holds those of a user's own levels that a calibration has left for testing.
         """
+        held = self.held_out(levels)
         if self.indices is not None:
             if max(self.indices) >= len(levels):
                 raise LevelError(f"there is no level {max(self.indices)} among {len(levels)}")
-            return playable(self, levels, list(dict.fromkeys(self.indices)))
-        if self.source.suite is None:
-            from escape_eval.tuning.overlap import unseen
+            free = list(dict.fromkeys(self.indices))
+        elif self.source.suite is None:
+            free = held.unseen(range(len(levels)) if free is None else free)
+        else:
+            free = range(self.episodes or len(self.source.open()))
+        return held.playable(free, self.episodes)
 
-            free = unseen(self, levels, range(len(levels)) if free is None else free)
-            return playable(self, levels, free)
-        return playable(self, levels, range(self.episodes or len(self.source.open())))
+    def shots(self, levels: Sequence[Level]) -> Shots | None:
+        """None for a run with no examples."""
+        if not self.options.get("shots"):
+            return None
+        options = agent_class(self.agent).Options.model_validate(self.options)
+        if isinstance(options, ModelOptions) and options.shots:
+            return choose_shots(options, self.source, levels)
+        return None
+
+    def held_out(self, levels: Sequence[Level]) -> HeldOut:
+        folders = {spec.options.get("adapter") or spec.adapter for spec in self.specs}
+        found = (read_record(Path(str(folder)).expanduser()) for folder in folders if folder)
+        split = self.source.suite and self.source.split
+        return HeldOut(levels, split, self.shots(levels), list(filter(None, found)))
 
     def make_env(self, levels: Sequence[Level]) -> EscapeRoomEnv:
         return EscapeRoomEnv(
