@@ -84,7 +84,7 @@ class Worker:
         with suppress(OSError):
             os.chdir(folder)
         self._budget = Budget() if ledger is None else _SharedBudget(ledger)
-        self._loaded: dict[str, Backend] = {}
+        self._loaded: list[tuple[ModelSpec, Backend]] = []
         self._collector = _Collector()
         logging.getLogger("agents").addHandler(self._collector)
 
@@ -101,10 +101,10 @@ class Worker:
         return self._answer(lambda: self._player.play(index))
 
     def _backend(self, spec: ModelSpec) -> Backend:
-        if (key := repr(spec)) not in self._loaded:
+        if all(spec != known for known, _ in self._loaded):
             here = on_this_machine(spec, self._driver)
-            self._loaded[key] = load_backend(here, budget=self._budget)
-        return self._loaded[key]
+            self._loaded.append((spec, load_backend(here, budget=self._budget)))
+        return next(backend for known, backend in self._loaded if known == spec)
 
     def _answer(self, work: Callable[[], Any]) -> Answer:
         before = self._budget.usage
