@@ -85,6 +85,8 @@ class BackendFlags:
             options = json_pairs(self.model_option, "--model-option")
             fields["options"] = dict(fields.get("options", {})) | options
             fields |= given(revision=self.revision)
+        if prefix == "openai" or (prefix == "hf" and main):
+            fields |= given(thinking_tokens=self.thinking_tokens)
         for name in _OWN_FLAGS.get(prefix, ()):
             if main or name != "adapter":
                 fields |= given(**{name: self._value(name)})
@@ -95,6 +97,8 @@ class BackendFlags:
     def refuse_unused(self, specs: list[ModelSpec]) -> None:
         named = {f"{spec.name.partition(':')[0]}: models" for spec in specs}
         users = {name: f"{prefix}: models" for prefix in _OWN_FLAGS for name in _OWN_FLAGS[prefix]}
+        if "hf: models" not in named and "openai: models" not in named:
+            users["thinking_tokens"] = "hf: and openai: models"
         if not specs:
             users |= dict.fromkeys(("revision", "max_images", "model_option"), "models")
         for name, user in users.items():
@@ -110,7 +114,7 @@ class BackendFlags:
 _OWN_FLAGS = {
     "openai": (
         *("base_url", "api_key_env", "api_key_header", "cache_breakpoints"),
-        *("concurrency", "timeout", "retries", "thinking_tokens"),
+        *("concurrency", "timeout", "retries"),
     ),
     "hf": ("device", "dtype", "adapter"),
 }

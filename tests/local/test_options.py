@@ -10,6 +10,8 @@ import transformers
 from agents.backends import load_backend
 from agents.backends.base import FatalModelError
 from agents.backends.local import LocalBackend, engine, loading
+from escape_eval.flags.models import BackendFlags, CacheFlags
+from levels import UserError
 from tests.local.tiny import PROMPTS, scenes
 
 
@@ -106,6 +108,15 @@ def test_bad_options_are_named_before_weights_load(tiny, monkeypatch, kind, opti
     monkeypatch.delattr(engine, "load_model")
     with pytest.raises(FatalModelError, match=cause):
         ask(LocalBackend(tiny(kind), **options))
+
+
+def test_the_flag_for_thinking_tokens_reaches_a_local_model(tiny):
+    flags = BackendFlags(CacheFlags(no_cache=True), thinking_tokens=7)
+    spec = flags.spec(f"hf:{tiny('qwen3_5')}")
+    flags.refuse_unused([spec])
+    assert load_backend(spec).info.settings["thinking_tokens"] == 7
+    with pytest.raises(UserError, match="is for hf: and openai: models"):
+        flags.refuse_unused([])
 
 
 def test_an_unknown_loading_argument_is_named(tiny):
