@@ -9,10 +9,10 @@ from PIL import Image
 
 from escape_env.planner import plan
 from escape_eval.calibration import audit_recording, calibrate
-from escape_eval.cli.summaries import stop_rule_line
 from escape_eval.level_checks import level_problems
 from escape_eval.room_metrics import room_figures
 from escape_eval.runs import CalibrationSettings, RunConfig, execute, read_run
+from escape_eval.summaries import stop_rule_line
 from levels.errors import UserError
 from levels.files.export import export_folders
 from levels.loading import load_levels
