@@ -19,6 +19,7 @@ from levels.source import Source
 
 MODEL = "hf:HuggingFaceTB/SmolVLM-256M-Instruct"
 CALIBRATION_ROOMS, TEST_ROOMS, ALPHA, IMAGE_SIZE = 9, 6, 0.2, 384
+SUITE = "scenes,rung=1"
 AGENTS = ("conformal", "multi-image", "random")
 
 
@@ -38,7 +39,7 @@ def command(
     backends.refuse_unused([spec])
     say(
         f"A small demo, too small to rank agents: {CALIBRATION_ROOMS} calibration and "
-        f"{TEST_ROOMS} test rooms of the starter suite, alpha = {ALPHA}, {IMAGE_SIZE} px.\n"
+        f"{TEST_ROOMS} test rooms of {SUITE}, alpha = {ALPHA}, {IMAGE_SIZE} px.\n"
         f"Model: {one_line(model)}. The first run downloads it."
     )
     summaries = {}
@@ -60,7 +61,7 @@ def _config(agent: str, model: ModelSpec) -> RunConfig:
     return RunConfig(
         agent=agent,
         model=None if agent == "random" else model,
-        source=Source(suite="starter"),
+        source=Source(suite=SUITE),
         episodes=TEST_ROOMS,
         image_size=IMAGE_SIZE,
         calibration=CalibrationSettings(rooms=CALIBRATION_ROOMS, alpha=ALPHA),

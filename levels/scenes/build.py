@@ -100,7 +100,10 @@ def _room(
 ) -> Room:
     things, door = list(furnished.things), furnished.door
     lock = things[door].pose.then(LOCK_AT)
-    on_lock = [Thing(lock_plate, (dials,)), *(t.at(*FACE) for t in (face.things if face else ()))]
+    on_lock = [
+        Thing(lock_plate, (dials,), form=things[door].form),
+        *(t.at(*FACE) for t in (face.things if face else ())),
+    ]
     things += [thing.within(lock)._replace(piece=door) for thing in on_lock]
     around = product((-0.2, 0.2), (-0.14, 0.14), (0, 0.03))
     camera = close_up(lock.then(turn=rng.randint(-8, 8)), 5, 0.5)

@@ -137,7 +137,7 @@ def _wall_camera(rng: Random, wall: int, side: float) -> Camera:
     aside = round(rng.choice((-1, 1)) * rng.uniform(0.12, 0.2) * side, 2)
     eye = Pose(turn=-90 * wall).point(aside, _EYE, side / 2 - _BACK)
     turn = round(math.degrees(math.atan2(aside, away)) * 1.25 - 90 * wall, 1)
-    return Camera(eye, turn, 4.0, round((side - 0.25) / away, 3))
+    return Camera(eye, turn, 8.0, round((side - 0.25) / away, 3))
 
 
 def _sunbeam(rng: Random, window: Thing) -> tuple[Point, ...]:

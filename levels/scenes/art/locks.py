@@ -2,7 +2,7 @@
 
 from random import Random
 
-from levels.scenes.art.paints import BRASS, IRON
+from levels.scenes.art.paints import BRASS, DARK_WOOD, IRON, METAL, STEEL
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import ball, box, cylinder, extrude
 
@@ -30,8 +30,9 @@ def lock_plate(rng: Random, dials: int) -> Mesh:
         box(width * 0.3, 0.004, 0.002, _ENAMEL).at(y=-0.002, z=0.0335),
         extrude([(0, 0.042), (0.008, 0.052), (-0.008, 0.052)], 0.002, BRASS).at(z=0.016),
     )
+    housing = rng.choice((BRASS, STEEL, IRON, DARK_WOOD, METAL))
     return join(
-        box(0.4, 0.27, 0.014, BRASS, 0.005).at(y=-0.135, z=0.007),
+        box(0.4, 0.27, 0.014, housing, 0.005).at(y=-0.135, z=0.007),
         box(0.372, 0.242, 0.004, _ENAMEL).at(y=-0.121, z=0.014),
         [ball(0.005, BRASS, 8).at(x, y, 0.016) for x in (-0.176, 0.176) for y in (-0.111, 0.111)],
         [dial.at(x, -0.062) for x in dial_places(dials)],

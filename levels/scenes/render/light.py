@@ -20,7 +20,7 @@ def _spiral(taps: int, power: float) -> Array:
     return np.stack([radius * np.cos(angle), radius * np.sin(angle)], -1).astype(f32)
 
 
-SHADOW_TAPS, OCCLUSION_TAPS = _spiral(2, 0.5), _spiral(6, 1.3)
+SHADOW_TAPS, OCCLUSION_TAPS = _spiral(2, 0.5), _spiral(7, 1.6)
 
 
 @inline

@@ -31,7 +31,7 @@ def light_line(line: Array, count: int, rays: Array, lights: Array, colours: Arr
         gloss, metal = line[PAINT * LINE + i], line[(PAINT + 1) * LINE + i]
         dx, dy, dz = ax * x + bx * y + cx, ay * x + by * y + cy, az * x + bz * y + cz
         lx, ly, lz = lamp_x - dx * depth, lamp_y - dy * depth, lamp_z - dz * depth
-        falloff = f32(2.9) / (f32(1) + (lx * lx + ly * ly + lz * lz) * reach)
+        falloff = f32(3.2) / (f32(1) + (lx * lx + ly * ly + lz * lz) * reach)
         lx, ly, lz = normalised(lx, ly, lz)
         # A lens passes less light towards the corners of a wide picture.
         passed = f32(1.12) / (f32(0.45) + f32(0.55) * (dx * dx + dy * dy + dz * dz))
@@ -41,7 +41,7 @@ def light_line(line: Array, count: int, rays: Array, lights: Array, colours: Arr
         lit *= falloff * min(max(ly * f32(1.6) + f32(0.5), f32(0.2)), f32(1))
         lamp = lit * max(lx * nx + ly * ny + lz * nz, f32(0))
         sun = sunlit * max(sun_x * nx + sun_y * ny + sun_z * nz, f32(0))
-        soft = uncovered * (f32(0.36) + f32(0.28) * facing + f32(0.22) * falloff)
+        soft = uncovered * (f32(0.26) + f32(0.28) * facing + f32(0.18) * falloff)
 
         # Highlights of the lamp, and of a soft light over the viewer's left shoulder.
         rx, ry, rz = dx + facing * nx * f32(2), dy + facing * ny * f32(2), dz + facing * nz * f32(2)
@@ -56,11 +56,11 @@ def light_line(line: Array, count: int, rays: Array, lights: Array, colours: Arr
         line[X * LINE + i] = shine
         line[Y * LINE + i] = metal * (mirror + shine * f32(2.5))
         matt = (f32(1) - metal * f32(0.7)) * passed
-        line[LIGHT * LINE + i] = lamp * (f32(0.45) + f32(0.55) * uncovered) * matt
+        line[LIGHT * LINE + i] = lamp * (f32(0.25) + f32(0.75) * uncovered) * matt
         line[(LIGHT + 1) * LINE + i] = sun * matt
         line[(LIGHT + 2) * LINE + i] = soft * (f32(0.5) + f32(0.5) * ny) * matt
         line[(LIGHT + 3) * LINE + i] = soft * (f32(0.5) - f32(0.5) * ny) * matt
-        line[Z * LINE + i] = glowing * matt
+        line[Z * LINE + i] = glowing * matt * f32(1.5)
     for k in range(3):
         lamp, sun, sky, ground, warmth = colours[k]
         for i in range(count):
