@@ -1,5 +1,6 @@
 """Doors. Each has its face at the lock's depth, and is bare around the lock."""
 
+from itertools import pairwise
 from random import Random
 
 from levels.scenes.art.decor.architecture import pole
@@ -120,7 +121,7 @@ def crypt_door(rng: Random) -> Mesh:
             STONE._replace(shade=rng.uniform(0.7, 1.1)),
             closed=False,
         )
-        for pair in zip(joints, joints[1:], strict=False)
+        for pair in pairwise(joints)
     ]
     nails = [stud(0.016, WROUGHT).at(x, y) for x in spaced(0.8, 0.2) for y in (0.16, 0.64, 1.9)]
     fittings = join(

@@ -21,7 +21,7 @@ from levels.scenes.art.decor.relief import (
     stud,
     wheeled,
 )
-from levels.scenes.art.paints import BRASS, DARK_WOOD, PAPER, STEEL, WOOD
+from levels.scenes.art.paints import BRASS, DARK_WOOD, MOTTLE, PAPER, STEEL, WOOD
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.solids import Outline, oval, sheet
 from levels.scenes.textures import Texture
@@ -77,6 +77,43 @@ def cell_chart(rng: Random) -> Mesh:
 
 def prism_poster(rng: Random) -> Mesh:
     return _poster(rng.uniform(0.5, 0.66), _picture(rng, pictures.prism, 2))
+
+
+def picture_group(rng: Random) -> Mesh:
+    """Three small pictures in odd frames."""
+    side = rng.choice((-1, 1))
+    places = (
+        (oval(0.27, 0.35, 20), _picture(rng, pictures.sitter, 2), -0.22, rng.uniform(-0.05, 0.08)),
+        (rectangle(0.36, 0.27), _picture(rng, scenery.countryside, 3), 0.15, 0.17),
+        (rectangle(0.22, 0.26), _picture(rng, pictures.flowers, 2), rng.uniform(0.08, 0.2), -0.15),
+    )
+    return hung(
+        [
+            _framed(outline, picture, ogee(0.035, 0.03), rng.choice((GILT, DARK_WOOD)))
+            .turned(z=rng.uniform(-3, 3))
+            .at(side * x, y)
+            for outline, picture, x, y in places
+        ]
+    )
+
+
+def pinned_sketches(rng: Random) -> Mesh:
+    return _pinboard(rng, (pictures.coasts, scenery.seascape, pictures.sitter))
+
+
+def pinned_plates(rng: Random) -> Mesh:
+    return _pinboard(rng, (pictures.cell, pictures.planets, scenery.countryside))
+
+
+def _pinboard(rng: Random, draws: tuple[Callable[[int], Image.Image], ...]) -> Mesh:
+    def leaf(draw: Callable[[int], Image.Image]) -> Mesh:
+        picture = sheet(0.19, 0.19, _picture(rng, draw, 2)).at(z=0.002)
+        pinned = join(sheet(0.22, 0.24, PAPER), picture, stud(0.01, BRASS).at(0, 0.107, 0.001))
+        return pinned.turned(z=rng.uniform(-7, 7)).at(0, rng.uniform(-0.07, 0.07), 0.018)
+
+    leaves = [leaf(draw).at((n - 1) * 0.255) for n, draw in enumerate(rng.sample(draws, 3))]
+    cork = Paint("#9c7448", MOTTLE, gloss=0)
+    return hung(_framed(rectangle(0.86, 0.52), cork, ridge(0.035, 0.028), DARK_WOOD), leaves)
 
 
 def _poster(side: float, picture: Paint) -> Mesh:

@@ -7,6 +7,7 @@ from levels.scenes.art.furniture import (
     fillers,
     fittings,
     hearths,
+    litter,
     masonry,
     parlour,
     shelves,
@@ -15,6 +16,8 @@ from levels.scenes.art.furniture import (
     stores,
 )
 from levels.scenes.spec import Kind
+
+__all__ = ["CENTREPIECES", "FILLERS", "FURNITURE", "SHELVES"]
 
 Kinds = dict[str, tuple[Kind, ...]]
 
@@ -99,6 +102,7 @@ FILLERS: Kinds = {
         fillers.globe,
         fillers.coat_stand,
         fillers.floor_vase,
+        litter.pile_of_papers,
     ),
     "ship": (
         stores.barrel,
@@ -106,6 +110,7 @@ FILLERS: Kinds = {
         stores.crates,
         stores.sacks,
         stores.anchor,
+        litter.boots,
         stores.oars_in_a_tub,
         fillers.globe,
         fillers.chair,
@@ -115,6 +120,7 @@ FILLERS: Kinds = {
         fittings.lab_stool,
         fittings.steel_drum,
         fittings.pedal_bin,
+        litter.pile_of_papers,
         fillers.potted_palm,
         fillers.coat_stand,
     ),
@@ -124,12 +130,14 @@ FILLERS: Kinds = {
         fittings.broken_column,
         fittings.statue,
         fittings.great_urn,
+        litter.rubble,
     ),
     "cabin": (
         fillers.chair,
         stores.barrel,
         stores.sacks,
         stores.milk_churn,
+        litter.boots,
         stores.chopping_block,
         fillers.coat_stand,
         stores.oars_in_a_tub,

@@ -9,7 +9,7 @@ from levels.scenes.solids import box, extrude, sheet
 
 
 def stone(rng: Random) -> Paint:
-    return STONE._replace(colour=rng.choice(("#a8a396", "#9a9c9c", "#b0a48c")))
+    return STONE._replace(colour=rng.choice(("#bcb6a6", "#b0b2b0", "#c2b59a")))
 
 
 def pointed_arch(width: float, height: float) -> list[tuple[float, float]]:

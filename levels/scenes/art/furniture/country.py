@@ -116,10 +116,10 @@ def log_table(rng: Random) -> Mesh:
 def firewood_rack(rng: Random) -> Mesh:
     across, tiers, radius = rng.randint(5, 7), rng.randint(3, 4), 0.075
     width, height = across * radius * 2 + 0.2, 0.3 + tiers * radius * 1.7
-    billet = forward(log(radius + 0.002, 0.38, 8)).at(z=-0.19)
+    billet = forward(log(radius + 0.01, 0.38, 8)).at(z=-0.19)
     logs = [
         billet.turned(z=rng.uniform(0, 45)).at(
-            x, 0.1 + radius + tier * radius * 1.7, rng.uniform(-0.02, 0.03)
+            x, 0.1 + radius + tier * radius * 1.65, rng.uniform(-0.02, 0.03)
         )
         for tier in range(tiers)
         for x in spaced(across - tier % 2, (across - tier % 2) * radius * 2)
@@ -127,6 +127,7 @@ def firewood_rack(rng: Random) -> Mesh:
     return join(
         corners(box(0.06, height - 0.045, 0.06, DARK_WOOD, 0.006), width - 0.14, 0.34),
         box(width - 0.1, 0.05, 0.38, DARK_WOOD).at(y=0.052),
+        mirrored(box(0.03, height - 0.1, 0.34, DARK_WOOD).at(width / 2 - 0.08, 0.052)),
         logs,
         boards(rng, width, 0.45, height, WOOD, 0.045),
         clear("top", width - 0.01, 0.45, height),

@@ -12,6 +12,7 @@ from levels.scenes.art.furniture.joinery import (
     pull,
     side,
     slab,
+    thimble,
 )
 from levels.scenes.art.paints import BRASS, DARK_WOOD, IRON, MOTTLE, PAINTED
 from levels.scenes.art.things.materials import BRICK, CHINA, MARBLE, MASONRY, STONE, toned
@@ -113,7 +114,7 @@ def stove(rng: Random) -> Mesh:
             (1, 1),
         ],
         0.06,
-        1.15,
+        1.05,
         IRON,
         14,
     )
@@ -126,6 +127,8 @@ def stove(rng: Random) -> Mesh:
         slab(width + 0.06, 0.55, height, IRON),
         hatch.at(0.2 - width / 2, 0.24, 0.24),
         oven.at(0.18, 0.24, 0.24),
-        join(flue, elbow.at(y=1.15)).at(0.14 - width / 2, height, -0.175),
+        join(flue, elbow.at(y=1.05), thimble(0.06).at(0, 1.17, -0.1)).at(
+            0.14 - width / 2, height, -0.175
+        ),
         clear("top", width + 0.06, 0.36, height).at(z=0.095),
     )

@@ -67,6 +67,12 @@ def knob(paint: Paint = METAL) -> Mesh:
     return forward(lathe([(0.007, 0), (0.007, 0.01), (0.017, 0.018), (0, 0.028)], paint, 8))
 
 
+def thimble(radius: float, paint: Paint = METAL) -> Mesh:
+    """The plate and collar through which a flue of this radius enters a wall."""
+    steps = [(0.06, 0), (0.06, 0.008), (0.018, 0.014), (0.018, 0.04), (-radius, 0.04)]
+    return forward(lathe([(0, 0), *((radius + out, y) for out, y in steps)], paint, 16))
+
+
 def pull(paint: Paint = METAL, width: float = 0.09) -> Mesh:
     """A bail that hangs from a plate."""
     x = width / 2
@@ -151,7 +157,7 @@ def shelving(
 def cabinet(width: float, depth: float, height: float, frame: Paint, top: Paint) -> Mesh:
     """A closed body between a plinth 0.09 high and a top 0.04 thick."""
     return join(
-        plinth(width, depth, 0.09, frame),
+        plinth(width, depth, 0.09, toned(frame, 0.4)),
         box(width, height - 0.12, depth, frame).at(y=0.085),
         slab(width + 0.06, depth + 0.06, height, top),
     )

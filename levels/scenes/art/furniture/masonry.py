@@ -12,7 +12,7 @@ from levels.scenes.art.things.parts import bend, corners, egg, forward, mirrored
 from levels.scenes.art.things.relics import hooded_figure
 from levels.scenes.art.things.remains import cranium
 from levels.scenes.mesh import Mesh, Paint, join, surface
-from levels.scenes.solids import box, extrude, oval, ring
+from levels.scenes.solids import box, extrude, oval, ring, sheet
 
 
 def altar(rng: Random) -> Mesh:
@@ -65,7 +65,11 @@ def stone_niches(rng: Random) -> Mesh:
         extrude(symmetric([(width / 2, 0), (width / 2, height)]), depth, wall, holes).at(
             z=-depth / 2
         ),
-        box(width - 0.1, height - 0.1, 0.02, toned(wall, 0.5)).at(0, 0.05, 0.012 - depth / 2),
+        box(width - 0.1, height - 0.1, 0.02, toned(paint, 0.5)).at(0, 0.05, 0.01 - depth / 2),
+        # A box would turn the courses to run along its longer side.
+        sheet(width - 0.1, height - 0.1, toned(wall, 0.5), tiled=True).at(
+            0, height / 2, 0.022 - depth / 2
+        ),
         [
             join(sill, surface(f"{name} niche", 2 * x - 0.02, depth - 0.02, 0.34).at(z=0.025)).at(
                 y=y

@@ -9,6 +9,7 @@ from levels.scenes.art.furniture.joinery import (
     grid,
     open_rack,
     shelving,
+    thimble,
     woods,
 )
 from levels.scenes.art.furniture.parlour import pedestals
@@ -25,7 +26,7 @@ from levels.scenes.art.things.parts import (
     spun,
 )
 from levels.scenes.mesh import Mesh, Paint, glow, join
-from levels.scenes.solids import box, cylinder, sheet, tube
+from levels.scenes.solids import box, curve, cylinder, sheet, tube
 
 WHITE = Paint("#dde2e2", MOTTLE, gloss=0.4)
 GREY = Paint("#7c868c", MOTTLE, gloss=0.4)
@@ -135,6 +136,9 @@ def filing_cabinet(rng: Random) -> Mesh:
 def fume_hood(rng: Random) -> Mesh:
     width, y = rng.uniform(1.05, 1.42), rng.uniform(0.84, 0.9)
     slots = [sheet(width * 0.6, 0.012, HOLLOW).at(0, y + 0.9 + n * 0.03, 0.2506) for n in range(4)]
+    duct = tube(
+        curve((0, 0, 0.16), (0, 0.11, 0.16), (0, 0.095, 0.05), (0, 0.095, -0.25)), 0.07, STEEL, 12
+    )
     baffle = [sheet(width - 0.3, 0.014, GREY).at(0, y + each, -0.2394) for each in (0.12, 0.36)]
     return join(
         _cupboards(rng, width, 0.48, y - 0.04),
@@ -144,7 +148,7 @@ def fume_hood(rng: Random) -> Mesh:
         box(width - 0.08, 0.26, 0.5, PAINTED).at(y=y + 0.81),
         box(width - 0.1, 0.14, 0.01, GLASS._replace(glow=0.45)).at(0, y + 0.68, 0.23),
         box(width - 0.1, 0.03, 0.03, STEEL, 0.006).at(0, y + 0.66, 0.235),
-        spun([(1.2, 0), (1.2, 0.2), (1, 0.25), (1, 1)], 0.11, 0.21, STEEL).at(y=y + 1.07),
+        join(duct, thimble(0.07, GREY).at(0, 0.095, -0.27)).at(y=y + 1.07),
         slots,
         baffle,
         glow(0.9).at(0, y + 0.62, 0.05),

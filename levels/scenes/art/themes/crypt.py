@@ -2,7 +2,7 @@
 
 from random import Random
 
-from levels.scenes.art.decor import doors, lamps, rugs, sconces, trophies, windows
+from levels.scenes.art.decor import cobwebs, doors, lamps, rugs, sconces, trophies, windows
 from levels.scenes.art.decor.architecture import (
     band,
     ceiling,
@@ -30,17 +30,11 @@ def crypt(rng: Random, width: float, depth: float, height: float) -> Mesh:
     masonry = Paint("wall", BLOCKS._replace(metres=rng.choice((1.7, 2.1))), gloss=0.08, shade=1.15)
     reach, ribs = min(width, depth) / 6, rng.choice((2, 3))
     fan, corner = (_fan(reach, height, quarters, ribs) for quarters in (2, 1))
-    pilaster = join(
-        slab(0.26 + 0.1 * (n % 2), 0.29, 0.009, STONE._replace(shade=rng.uniform(0.7, 1))).at(
-            y=0.305 * n + 0.16
-        )
-        for n in range(8)
-    )
     shaft = [(0.06, 0), (0.06, 0.3), (0.045, 0.34), (0.045, 1.3), (0.06, 1.33), (0.045, 1.36)]
     column = lathe([(0, 0), *shaft, (0.045, CORNICE), (0, CORNICE)], STONE, 8).at(0.06, 0, 0.06)
 
     def wall(length: float) -> Mesh:
-        piers = [join(fan, pilaster).at(side * length / 6) for side in (-1, 1)]
+        piers = [fan.at(side * length / 6) for side in (-1, 1)]
         return join(band(length, 0, height, masonry), piers)
 
     rib = slab(0.12, 1, 0.09, STONE, 0.03)
@@ -88,10 +82,10 @@ THEME = Theme(
     name="crypt",
     height=3.45,
     palettes=(
-        ("#96704a", "#54392a", "#4c5c78", "#8c2434", "#b8964c", "#8c94a4", "#868a94", "#b8bac0"),
-        ("#8c6844", "#503626", "#6c4c3c", "#2f4c88", "#c0a050", "#b8a07c", "#9c8c74", "#d8c8a4"),
-        ("#907050", "#4c3a2c", "#4c6454", "#6c2c70", "#b09858", "#8a9c8a", "#848c80", "#b8c0ac"),
-        ("#9a7048", "#543424", "#5c4c6c", "#2c6858", "#b89448", "#a08c94", "#8c8288", "#c8bab8"),
+        ("#96704a", "#603e2a", "#4c5c78", "#8c2434", "#b8964c", "#5c6470", "#585a60", "#84868a"),
+        ("#8c6844", "#5c3a26", "#6c4c3c", "#2f4c88", "#c0a050", "#756650", "#5e564a", "#988a70"),
+        ("#907050", "#583e2c", "#4c6454", "#6c2c70", "#b09858", "#5a665a", "#545a52", "#828878"),
+        ("#9a7048", "#603a24", "#5c4c6c", "#2c6858", "#b89448", "#686260", "#565352", "#8c8680"),
     ),
     tints=(
         *("#9c2c38", "#5c3c88", "#2f6c58", "#c89c3c", "#dcd0b0"),
@@ -121,6 +115,7 @@ THEME = Theme(
         trophies.coat_of_arms,
         trophies.skull_niche,
         trophies.stone_rose,
+        cobwebs.cobweb,
     ),
     things=THINGS["crypt"],
 )

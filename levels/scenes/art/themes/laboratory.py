@@ -98,8 +98,8 @@ THEME = Theme(
         ("#ccb088", "#50545c", "#4a7ca4", "#3a6c74", "#b4b8bc", "#e4c468", "#c4d0d4", "#f2f0e8"),
     ),
     tints=(
-        *("#d8483c", "#f0a030", "#ecd848", "#58b85c", "#2fb0b0"),
-        *("#3f80d8", "#8a5cc8", "#e078a8", "#eef0ec", "#5c6c7c"),
+        *("#a8504a", "#c08c4c", "#c4b468", "#62906a", "#4c8c8c"),
+        *("#4c70a0", "#74648c", "#a87884", "#dcded8", "#5c6c7c"),
     ),
     lighting=Lighting(
         lamp=("#f2fbff", 0.9),
@@ -125,6 +125,7 @@ THEME = Theme(
         framed.star_chart,
         framed.cell_chart,
         framed.prism_poster,
+        framed.pinned_plates,
         sconces.caged_lamp,
     ),
     things=THINGS["laboratory"],

@@ -98,6 +98,7 @@ THEME = Theme(
         framed.sea_painting,
         framed.still_life,
         framed.portrait,
+        framed.picture_group,
         framed.mirror,
         framed.sea_chart,
         sconces.gas_sconce,

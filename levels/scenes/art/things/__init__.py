@@ -20,6 +20,8 @@ from levels.scenes.art.things import (
 )
 from levels.scenes.spec import Kind
 
+__all__ = ["THINGS"]
+
 _BOOKS = (
     reading.row_of_books,
     reading.leaning_books,

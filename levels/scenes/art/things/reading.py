@@ -111,7 +111,7 @@ def ring_binders(rng: Random) -> Mesh:
 
     def binder() -> Mesh:
         thick = rng.choice((0.045, 0.065))
-        case = box(thick, height, 0.18, rng.choice(paints), 0.004).at(z=-0.09)
+        case = box(thick, height, 0.18, toned(rng.choice(paints), 0.7), 0.004).at(z=-0.09)
         hole = forward(cylinder(0.011, 0.001, HOLLOW, 10)).at(y=0.05)
         label = sheet(thick * 0.62, 0.11, PAPER).at(0, height - 0.085, 0.0006)
         return join(case, hole, label).at(z=rng.uniform(-0.012, 0))

@@ -32,21 +32,30 @@ from levels.scenes.art.things.parts import (
     spun,
     symmetric,
 )
-from levels.scenes.mesh import Mesh, Paint, join
-from levels.scenes.solids import box, cylinder, extrude, ring
+from levels.scenes.mesh import Mesh, Paint, Point, join
+from levels.scenes.solids import box, cylinder, extrude, lathe, ring, tube
 
 
 def loaf_of_bread(rng: Random) -> Mesh:
     length, crust = rng.uniform(0.085, 0.115), Paint("#b8762e", WEAVE, gloss=0.15)
-    loaf = spun([(0.9, 0), (1, 0.25), (0.88, 0.62), (0.55, 0.9), (0, 1)], length, 0.07, crust)
+    loaf = lathe([(0.9, -0.3), *bend((1, 0), (1, 0.55), (0.55, 1), (0, 1), steps=6)], crust)
+    loaf = loaf.scaled(length, 0.054, 0.055).at(y=0.016)
+
+    def on_crust(x: float, z: float) -> Point:
+        return x, 0.0145 + 0.054 * (1 - (x / length) ** 2 - (z / 0.055) ** 2) ** 0.5, z
+
     cuts = [
-        egg(0.008, 0.008, 0.032, LINEN, 6).turned(-25).at(x, 0.063 - abs(x) * 0.13)
+        tube(
+            [on_crust(x - 0.4 * z, z) for z in spaced(5, 0.08)],
+            (0.001, 0.003, 0.004, 0.003, 0.001),
+            LINEN,
+        )
         for x in spaced(3, length * 1.2)
     ]
     board = join(
         box(0.26, 0.016, 0.15, TIMBER, 0.006), box(0.07, 0.014, 0.035, TIMBER, 0.006).at(0.155)
     )
-    return join(board, join(loaf.scaled(1, 1, 0.055 / length), cuts).at(y=0.016)).grounded()
+    return join(board, join(loaf, cuts).at(y=0.016)).grounded()
 
 
 def cheese(rng: Random) -> Mesh:

@@ -27,7 +27,9 @@ def hand_plane(rng: Random) -> Mesh:
 def tool_caddy(rng: Random) -> Mesh:
     width, paint = rng.uniform(0.28, 0.38), rng.choice((WOOD, TINT))
     end = extrude(symmetric([(0.066, 0), (0.066, 0.085), (0.02, 0.18)]), 0.014, paint).turned(90)
-    hammer = join(cylinder(0.009, 0.17, TIMBER, 6), box(0.08, 0.024, 0.024, IRON, 0.004).at(y=0.16))
+    hammer = join(
+        cylinder(0.008, 0.11, TIMBER, 6), box(0.06, 0.022, 0.022, IRON, 0.004).at(y=0.095)
+    )
     chisel = spun([(0.3, 0), (0.3, 0.5), (0.9, 0.52), (1, 0.9), (0, 1)], 0.012, 0.15, dyed(rng), 8)
     return join(
         dipped(
@@ -38,7 +40,7 @@ def tool_caddy(rng: Random) -> Mesh:
         ),
         mirrored(end.at(width / 2 - 0.002)),
         bent(0.009, TIMBER, (-width / 2, 0.16), (width / 2, 0.16)),
-        hammer.turned(z=25).at(-0.02, 0.02, 0.035),
+        hammer.turned(z=25).at(-0.04, 0.02, 0.035),
         [chisel.turned(z=-rng.uniform(8, 25)).at(x, 0.02, 0.035) for x in (0.02, 0.06)],
     )
 
