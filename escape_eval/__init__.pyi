@@ -1,3 +1,4 @@
+from .api import Results as Results, compare_runs as compare_runs, run as run
 from .calibration.function import CalibratedFunction as CalibratedFunction, calibrate as calibrate
 from .episode import play_episode as play_episode
 from .log import Episode as Episode, Step as Step

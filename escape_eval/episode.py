@@ -1,14 +1,18 @@
-"""The one episode loop, for agents and people alike."""
+"""Play a level and keep its record, for agents and people alike."""
 
 import hashlib
 import time
+from threading import Event
 from typing import Any
+
+import gymnasium as gym
 
 from agents.backends.base import ModelError
 from agents.base import Agent
 from agents.baselines import OracleAgent
+from agents.loop import take_turns
 from agents.trace import Trace
-from escape_env.env import EscapeRoomEnv
+from escape_env.env import EscapeRoomEnv, Info, Observation
 from escape_env.planner import shortest_steps
 from escape_eval.log import Episode, Step
 from levels.errors import LevelError, UserError
@@ -85,25 +89,37 @@ class Recorder:
 
 
 def play_episode(
-    env: EscapeRoomEnv, agent: Agent, index: int, seed: int = 0, *, guided: bool = False
+    env: gym.Env[Any, Any],
+    agent: Agent,
+    index: int,
+    seed: int = 0,
+    *,
+    guided: bool = False,
+    stopped: Event | None = None,
 ) -> Episode:
     """Play one level. A failure in play is returned as an episode with `error` set.
 
     Only a `UserError` that would end every episode (a bad key, a spent budget) is raised, and a
     `LevelError` if the level cannot be opened at all. `guided` is for recording a calibration: in a
-    whole room, the true code is entered in place of each forced answer.
+    whole room, the true code is entered in place of each forced answer. Once `stopped` is set, the
+    agent is not asked again.
     """
-    recorder = Recorder(env, index, seed)
+    room = _bare(env)
+    if not isinstance(agent, Agent):
+        raise UserError(f"agent must be an Agent, as from agents.make_agent, not {agent!r:.60}")
+    recorder = Recorder(room, index, seed)
+
+    def step(action: str, trace: Trace) -> tuple[Observation, Info]:
+        recorder.step(*(_guide(room.level, action, trace) if guided else (action, trace)))
+        if stopped and stopped.is_set():
+            raise UserError("the run has stopped")
+        return recorder.obs, recorder.info
+
     try:
         agent.reset(recorder.seed)
         if isinstance(agent, OracleAgent):
-            agent.reveal(env.level)
-        while not recorder.done:
-            action = agent.act(recorder.obs, recorder.info)
-            if not isinstance(action, str):
-                raise UserError(f"{type(agent).__name__}.act must return text, not {action!r}")
-            trace = agent.take_trace()
-            recorder.step(*(_guide(env.level, action, trace) if guided else (action, trace)))
+            agent.reveal(room.level)
+        take_turns(agent, recorder.obs, recorder.info, step)
     except (LevelError, ModelError) as error:
         return recorder.episode(error=str(error) or type(error).__name__)
     except UserError:
@@ -111,6 +127,16 @@ def play_episode(
     except Exception as error:
         return recorder.episode(error=f"{type(error).__name__}: {error}")
     return recorder.episode()
+
+
+def _bare(env: object) -> EscapeRoomEnv:
+    """Without the checks that `gym.make` adds. Any other wrapper would be skipped unnoticed."""
+    while isinstance(env, gym.wrappers.OrderEnforcing | gym.wrappers.PassiveEnvChecker):
+        env = env.env
+    if not isinstance(env, EscapeRoomEnv):
+        kind = type(env).__name__
+        raise UserError(f'env must be gym.make("EscapeRoom-v0") with no wrapper, not {kind}')
+    return env
 
 
 def _guide(level: Level, action: str, trace: Trace) -> tuple[str, Trace]:

@@ -10,9 +10,11 @@ from typing import Any
 
 from agents.backends.base import Backend, Decoding, ModelInfo, Part, Reply
 from agents.conformal_agent import ConformalAgent
+from agents.loop import take_turns
 from agents.methods import MultiImageAgent
+from agents.trace import Trace
 from agents.tuning.settings import Style, TuneSettings
-from escape_env.env import EscapeRoomEnv
+from escape_env.env import EscapeRoomEnv, Info, Observation
 from levels.errors import LevelError
 from levels.schema import Level, Lock
 
@@ -65,20 +67,23 @@ class Teacher:
         """One for each question. `wording` picks how it is asked, counting round and round."""
         env = EscapeRoomEnv(levels=[level], image_size=self._image_size, max_steps=_MAX_STEPS)
         agent = self.agent if level.is_single_question else self._room_agent
-        obs, info = env.reset(options={"level": 0})
-        agent.reset()
         found = []
-        while "outcome" not in info:
-            action = agent.act(obs, info)
-            assessment = agent.take_trace().assessment
+
+        def step(action: str, trace: Trace) -> tuple[Observation, Info]:
             if action.startswith("answer"):
                 found.append(self._example(level, level.exit, wording))
-            elif action == "abstain" and assessment:  # It has seen all there is for this lock.
-                lock = level.lock(assessment.lock)
+            elif (
+                action == "abstain" and trace.assessment
+            ):  # It has seen all there is for this lock.
+                lock = level.lock(trace.assessment.lock)
                 found.append(self._example(level, lock, wording))
                 assert lock.solution is not None
                 action = f"enter {lock.solution.model_reply()} at {lock.name}"
             obs, _, _, _, info = env.step(action)
+            return obs, info
+
+        agent.reset()
+        take_turns(agent, *env.reset(options={"level": 0}), step)
         if not found:
             raise LevelError(f"none of the questions of {level.id} can be reached")
         return found

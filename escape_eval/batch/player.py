@@ -1,6 +1,7 @@
 """An agent and an environment, built from a config, that play one level at a time."""
 
 from collections.abc import Callable, Sequence
+from threading import Event
 from typing import Any
 
 from agents.backends import Backend, ModelSpec
@@ -50,11 +51,13 @@ class Player:
         self._env, self._seed = config.make_env(levels), config.seed
         self._guided = config.guided
 
-    def play(self, index: int) -> Episode:
+    def play(self, index: int, stopped: Event | None = None) -> Episode:
         try:
             if self._shots and isinstance(self.agent, ModelAgent):
                 self.agent.examples = self._shots.for_level(self._env.levels[index])
-            return play_episode(self._env, self.agent, index, self._seed, guided=self._guided)
+            return play_episode(
+                self._env, self.agent, index, self._seed, guided=self._guided, stopped=stopped
+            )
         except LevelError as error:
             return unplayed(self._env.levels, index, str(error))
         except UserError:

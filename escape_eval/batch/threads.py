@@ -4,13 +4,11 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable
-from typing import Any
 
 from agents.backends import BudgetSpent
 from escape_eval.batch.pace import Pace
 from escape_eval.batch.player import Player
 from escape_eval.log import Episode
-from levels.errors import UserError
 
 _GRACE_SECONDS = 2.0
 
@@ -24,13 +22,13 @@ def play_on_threads(
         return
     tasks: queue.SimpleQueue[int | None] = queue.SimpleQueue()
     results: queue.SimpleQueue[Episode | BaseException] = queue.SimpleQueue()
+    # Keeps a thread that was left behind from going on calling the model.
     stopped = threading.Event()
 
     def work(player: Player) -> None:
-        _stop_between_steps(player, stopped)
         while (index := tasks.get()) is not None:
             try:
-                results.put(player.play(index))
+                results.put(player.play(index, stopped))
             except BaseException as error:
                 results.put(error)
 
@@ -70,15 +68,3 @@ def play_on_threads(
             thread.join(max(0.0, deadline - time.monotonic()))
     if spent:
         raise spent
-
-
-def _stop_between_steps(player: Player, stopped: threading.Event) -> None:
-    """Keep a thread that was left behind from going on calling the model."""
-    act = player.agent.act
-
-    def act_unless_stopped(*args: Any) -> str:
-        if stopped.is_set():
-            raise UserError("the run has stopped")
-        return act(*args)
-
-    player.agent.act = act_unless_stopped  # type: ignore[assignment]

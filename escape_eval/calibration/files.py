@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from escape_eval.calibration.schema import Calibration, Combination
-from escape_eval.store.files import Stored, parse, replace_file
+from escape_eval.store.files import Stored, as_path, parse, replace_file
 from levels.errors import UserError
 from levels.files.text import read_text
 
@@ -18,7 +18,7 @@ def _read(kind: type[Stored], path: Path) -> Stored:
 
 def load_calibration(path: str | os.PathLike[str]) -> Calibration:
     """From the file, or from the folder that `escape calibrate` wrote it to."""
-    file = Path(path).expanduser()
+    file = as_path(path)
     if file.is_dir():
         if not (file / CALIBRATION_FILE).exists():
             # A run that calibrated itself keeps the recording in a folder of its own.
@@ -33,7 +33,7 @@ def load_calibration(path: str | os.PathLike[str]) -> Calibration:
 
 
 def load_combination(path: str | os.PathLike[str]) -> Combination:
-    return _read(Combination, Path(path).expanduser())
+    return _read(Combination, as_path(path))
 
 
 def save_calibration(calibration: Calibration, path: Path) -> None:

@@ -9,7 +9,7 @@ from escape_eval.calibration.scores import Confidence
 from escape_eval.log import Episode
 from escape_eval.store.config import RunConfig
 from escape_eval.store.families import RoomId, shared_rooms
-from escape_eval.store.record import differences
+from escape_eval.store.matching import SEEN, differences
 from levels.errors import UserError
 from levels.source import Source
 from levels.suite import load_suite
@@ -21,7 +21,7 @@ def describe_setup(config: RunConfig, agent: Agent) -> Setup:
     options = dict(agent.identity())
     captioner = agent.captioner if agent.captioner is not agent.model else None
     return Setup(
-        **config.model_dump(include={"agent", "image_size", "max_steps", "zoom", "coordinates"}),
+        **config.model_dump(include=SEEN | {"agent"}),
         model=agent.model.info,
         captioner=captioner.info if captioner else None,
         prompts=options.pop("prompts", None),

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -41,6 +40,7 @@ from escape_eval.store.families import (
     split_families,
     suite_families,
 )
+from escape_eval.store.files import as_path
 from escape_eval.store.folder import has_episodes, like_folder
 from escape_eval.store.reader import read_run
 from levels.errors import UserError, explain
@@ -74,7 +74,7 @@ def calibrate(
     if (recorded_as := calibrates_on(agent_class(config.agent))) is None:
         raise UserError(f"the agent {config.agent} has no stop rule to calibrate")
     settings = config.calibration or CalibrationSettings()
-    spec, folder = rule_spec(settings), Path(folder).expanduser()
+    spec, folder = rule_spec(settings), as_path(folder)
     config = like_folder(config, folder)
     if config.source.suite is not None:
         config = config.model_copy(

@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from escape_eval.cli.terminal import complain, note, say
-from escape_eval.compare import Comparison, compare, render
-from escape_eval.compare.comparison import DETECT, TABLES, check_tables
+from escape_eval.compare import compare, render
+from escape_eval.compare.comparison import DETECT, TABLES, check_tables, worth_reading
+from escape_eval.compare.data import rows_csv
 from escape_eval.compare.formats import FORMATS, check_format
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_dial, plot_looks
+from escape_eval.compare.rows import tidy_rows
 from escape_eval.flags.declare import flag
 from escape_eval.flags.models import PriceFlag
 from escape_eval.runs import read_runs
@@ -48,15 +50,21 @@ def command(
         Path | None, flag("Plot score against looks, or --against: pdf, svg, png.", "FILE")
     ] = None,
     price: PriceFlag = None,
+    rows: Annotated[
+        str | None, flag("In place of the tables, a CSV with a row an episode or run.", "UNIT")
+    ] = None,
 ) -> None:
     """Scores with intervals, paired tests and diagnoses, from the logs of runs."""
     out = out and output_path(out)
     figure = figure and output_path(figure, FIGURE_SUFFIXES)
-    form = form or _format_of(out)
+    if rows and (table or form not in (None, "csv")):
+        raise UserError("--rows writes one CSV, so it takes no --table and no other --format")
+    form = "csv" if rows else form or _format_of(out)
     check_format(form)
     check_tables(table or ())
+    runs = Prices(price).on_runs(read_runs(*folders))
     comparison = compare(
-        Prices(price).on_runs(read_runs(*folders)),
+        runs,
         by=by,
         metric=metric,
         baseline=baseline,
@@ -70,9 +78,12 @@ def command(
         raise UserError(
             f"these runs give no {absent[0]} table; they give {', '.join(comparison.tables)}"
         )
-    names = table or (None if form in ("csv", "json") else _worth_reading(comparison))
+    names = table or (None if form in ("csv", "json") else worth_reading(comparison))
     width = shutil.get_terminal_size().columns if out is None and sys.stdout.isatty() else None
-    text = render(comparison, form, names, intervals=not no_intervals, width=width)
+    if rows:
+        text = rows_csv(tidy_rows(runs, rows))
+    else:
+        text = render(comparison, form, names, intervals=not no_intervals, width=width)
     if out:
         write_output(out, f"{text}\n".encode())
         note(f"Wrote {out}.")
@@ -94,15 +105,3 @@ def _format_of(out: Path | None) -> str:
     if out.suffix.lower() not in forms:
         raise UserError(f"give --format, or end {out} in one of {', '.join(forms)}")
     return forms[out.suffix.lower()]
-
-
-def _worth_reading(comparison: Comparison) -> list[str]:
-    """Leave out the tables that would only repeat another."""
-    tables = comparison.tables
-    runs = len(tables["scores"].rows)
-    widest = max(len(row) for row in tables["grid"].rows)
-    several_groups = len(tables["groups"].rows) > runs
-    # A grid is the shorter of the two, until it has more columns than fit a page.
-    use_grid = runs > 1 and widest <= 15
-    skipped = {"groups" if use_grid else "grid"} if several_groups else {"grid", "groups"}
-    return [name for name in tables if name not in skipped]

@@ -11,7 +11,7 @@ from escape_eval.compare.dials import dial_table
 from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
 from escape_eval.compare.sheets import RunSheet, read_sheets
 from escape_eval.compare.table import Table
-from escape_eval.runs import Run
+from escape_eval.store.reader import Runs, as_runs
 from levels.errors import UserError
 
 TABLES = (
@@ -34,7 +34,7 @@ class Comparison:
 
 
 def compare(
-    runs: Sequence[Run],
+    runs: Runs,
     *,
     by: str = "task",
     metric: str = "score",
@@ -51,7 +51,8 @@ def compare(
         raise UserError(f"unknown metric {metric!r}; choose {', '.join(scores.METRICS)}")
     if not 0.001 <= detect < 1:
         raise UserError(f"a difference to detect is 0.1 to under 100 points, not {100 * detect:g}")
-    return compare_sheets(read_sheets(runs), by, metric, baseline, detect, test_groups, against)
+    sheets = read_sheets(as_runs(runs))
+    return compare_sheets(sheets, by, metric, baseline, detect, test_groups, against)
 
 
 def compare_sheets(
@@ -120,3 +121,15 @@ def _baselines(sheets: Sequence[RunSheet], name: str) -> list[RunSheet]:
         names = "; ".join(dict.fromkeys(sheet.names.run for sheet in sheets))
         raise UserError(f"the baseline {name!r} is not among these runs: {names}")
     return found
+
+
+def worth_reading(comparison: Comparison) -> list[str]:
+    """Leave out the tables that would only repeat another."""
+    tables = comparison.tables
+    runs = len(tables["scores"].rows)
+    widest = max(len(row) for row in tables["grid"].rows)
+    several_groups = len(tables["groups"].rows) > runs
+    # A grid is the shorter of the two, until it has more columns than fit a page.
+    use_grid = runs > 1 and widest <= 15
+    skipped = {"groups" if use_grid else "grid"} if several_groups else {"grid", "groups"}
+    return [name for name in tables if name not in skipped]

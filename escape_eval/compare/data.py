@@ -26,7 +26,10 @@ def to_json(tables: Sequence[Table], warnings: Sequence[str]) -> str:
 
 def to_csv(tables: Sequence[Table]) -> str:
     """One header for all tables. The first column says which a row belongs to."""
-    rows = [_flat(table, row) for table in tables for row in table.rows]
+    return rows_csv([_flat(table, row) for table in tables for row in table.rows])
+
+
+def rows_csv(rows: Sequence[Row]) -> str:
     keys = list(dict.fromkeys(key for row in rows for key in row))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -30,6 +30,8 @@ def render(
 ) -> str:
     """Terminal tables wider than `width` continue below. Terminal text and CSV hold no warnings."""
     check_format(form)
+    if not isinstance(comparison, Comparison):
+        raise UserError(f"render takes what compare returns, not {type(comparison).__name__}")
     chosen = [t if intervals else _without_intervals(t) for t in comparison.select(tables)]
     warnings = [f"Warning: {one_line(warning)}." for warning in comparison.warnings]
     match form:

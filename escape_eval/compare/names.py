@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from escape_eval.runs import Run
+from escape_eval.store.matching import PLAYED
 from levels.suite import versioned
 
 
@@ -81,8 +82,7 @@ def levels_name(run: Run, without: str = "") -> str:
 
 def _settings(run: Run) -> dict[str, Any]:
     config, rule = run.config, run.record.rule or {}
-    found = config.model_dump(include={"seed", "image_size", "max_steps", "look_cost", "hints"})
-    found |= config.model_dump(include={"zoom", "coordinates"})
+    found = config.model_dump(include=PLAYED)
     found |= {"alpha": rule.get("alpha"), "rule": rule.get("kind"), "score": rule.get("score")}
     if config.model:
         found |= config.model.model_dump(include={"dtype", "max_images"})

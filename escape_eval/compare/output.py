@@ -4,13 +4,20 @@ from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 
-from escape_eval.store.files import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, replace_file
+from escape_eval.store.files import (
+    GRID_FILE,
+    LOG_FILE,
+    RUN_FILE,
+    SUMMARY_FILE,
+    as_path,
+    replace_file,
+)
 from levels.errors import UserError
 
 
 def output_path(path: str | PathLike[str], suffixes: Collection[str] = ()) -> Path:
     """Refuse a place that cannot be right, before any work is done for it."""
-    file = Path(path).expanduser()
+    file = as_path(path)
     if file.is_dir():
         raise UserError(f"{file} is a folder; name a file")
     if suffixes and file.suffix.lower() not in suffixes:

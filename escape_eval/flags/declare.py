@@ -7,45 +7,81 @@ Annotate a command's parameter with a dataclass of flags, and put `@with_flags` 
 """
 
 import dataclasses
+import difflib
 import functools
 import inspect
 import json
-from collections.abc import Callable, Iterable
-from typing import Any
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar, cast, get_args
 
 import typer
-from pydantic import JsonValue
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from levels.errors import UserError
+
+Result = TypeVar("Result")
 
 
 def flag(text: str, metavar: str | None = None, *names: str) -> Any:
     return typer.Option(*names, help=text, metavar=metavar, show_default=False)
 
 
+def _spread(function: Any) -> Iterable[inspect.Parameter]:
+    for parameter in inspect.signature(function).parameters.values():
+        if dataclasses.is_dataclass(parameter.annotation):
+            yield from _spread(parameter.annotation)
+        else:
+            yield parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+
+
+def _gather(function: Callable[..., Result], values: dict[str, Any]) -> Result:
+    arguments: dict[str, Any] = {
+        name: _gather(kind, values) if dataclasses.is_dataclass(kind) else values[name]
+        for name, parameter in inspect.signature(function).parameters.items()
+        for kind in [cast(Any, parameter.annotation)]
+    }
+    return function(**arguments)
+
+
+def from_keywords(kind: Callable[..., Result], keywords: dict[str, Any]) -> Result:
+    """A dataclass of flags from plain values: `max_calls=9` stands for `--max-calls 9`."""
+    values, flags = {}, {}
+    for parameter in _spread(kind):
+        plain, option = get_args(parameter.annotation)
+        name = option.default if isinstance(option.default, str) else parameter.name
+        flags[name.partition("/")[0].lstrip("-").replace("-", "_")] = parameter.name, plain
+        values[parameter.name] = parameter.default
+    for name, value in keywords.items():
+        if name not in flags:
+            close = difflib.get_close_matches(name, flags, 1)
+            hint = f"did you mean {close[0]}?" if close else f"use {', '.join(flags)}"
+            raise UserError(f"there is no setting {name!r}; {hint}")
+        field, plain = flags[name]
+        if value is None:
+            continue
+        if isinstance(value, Mapping) and name in ("set", "model_option"):
+            value = [f"{key}={json.dumps(each, default=str)}" for key, each in value.items()]
+        elif isinstance(value, Mapping):
+            value = ",".join(f"{key}={each}" for key, each in value.items())
+        listed = value if isinstance(value, list | tuple) else [value]
+        items = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed]
+        single = listed is not value and list[str] not in get_args(plain)
+        try:
+            values[field] = TypeAdapter(plain).validate_python(items[0] if single else items)
+        except ValidationError as error:
+            raise UserError(f"{name} cannot be {value!r:.60}: {error.errors()[0]['msg']}") from None
+    return _gather(kind, values)
+
+
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer the fields of each dataclass parameter as flags of their own."""
 
-    def spread(function: Any) -> Iterable[inspect.Parameter]:
-        for parameter in inspect.signature(function).parameters.values():
-            if dataclasses.is_dataclass(parameter.annotation):
-                yield from spread(parameter.annotation)
-            else:
-                yield parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-
-    def gather(function: Any, values: dict[str, Any]) -> Any:
-        arguments = {
-            name: gather(kind, values) if dataclasses.is_dataclass(kind) else values[name]
-            for name, parameter in inspect.signature(function).parameters.items()
-            for kind in [parameter.annotation]
-        }
-        return function(**arguments)
-
     @functools.wraps(command)
     def wrapper(**values: Any) -> None:
-        gather(command, values)
+        _gather(command, values)
 
-    flags = list(spread(command))
+    flags = list(_spread(command))
     wrapper.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in flags}
     return wrapper

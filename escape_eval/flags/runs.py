@@ -2,12 +2,15 @@
 
 import dataclasses
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
+
+import typer
 
 from agents.backends import Budget
 from escape_eval.flags.declare import flag, given, json_pairs
 from escape_eval.flags.models import BackendFlags, PriceFlag
-from escape_eval.runs import Grid, Resources, RunConfig
+from escape_eval.runs import Grid, Resources, RunConfig, Summary, execute, execute_grid, read_grid
 from escape_eval.runs.prices import Prices
 from levels.errors import UserError
 from levels.files.columns import parse_columns
@@ -139,3 +142,74 @@ class WorkFlags:
     def resources(self) -> Resources:
         budget = Budget(self.max_calls, self.max_tokens, self.max_cost)
         return Resources(workers=self.workers, budget=budget, ray=self.ray, gpus=self.gpus)
+
+
+@dataclass
+class RuleFlags:
+    file: Annotated[
+        str | None,
+        flag(
+            "From `escape calibrate`. [default: calibrate first, into --out]",
+            "FILE",
+            "--calibration",
+        ),
+    ] = None
+    rooms: Annotated[
+        int | None,
+        flag(
+            "Rooms to calibrate on first. [default: 39, or what alpha needs]",
+            "N",
+            "--calibration-rooms",
+        ),
+    ] = None
+    alpha: Annotated[float | None, flag("The bound on wrong commits. [default: 0.1]", "RATE")] = (
+        None
+    )
+    rule: Annotated[str | None, flag("A stop rule, or module:Name. [default: episode]", "NAME")] = (
+        None
+    )
+    score: Annotated[str | None, flag("The confidence score that the rule reads.", "NAME")] = None
+    delta: Annotated[float | None, flag("For beta and learn-then-test. [default: 0.1]", "RATE")] = (
+        None
+    )
+    allow_shift: Annotated[
+        bool | None,
+        flag(
+            "Accept a calibration that does not match, and lose the guarantee.",
+            None,
+            "--allow-shift",
+        ),
+    ] = None
+
+
+@dataclass(kw_only=True)
+class RunFlags:
+    """All that `escape run` plays by."""
+
+    config: Annotated[
+        Path | None, typer.Argument(help="A TOML file. Flags override it.", metavar="CONFIG")
+    ] = None
+    episodes: Annotated[int | None, flag("Play the first N levels. [default: all]", "N")] = None
+    preset: Annotated[
+        str | None, flag("The agents of a table of the paper: table1 to table5.", "NAME")
+    ] = None
+    cell: CellFlags
+    hints: Annotated[bool | None, flag("Let the agent ask for hints.", None, "--hints")] = None
+    stopping: RuleFlags
+    work: WorkFlags
+
+    def cells(self) -> list[RunConfig]:
+        self.cell.where.refuse_idle_split()
+        base: dict[str, Any] = dict(read_grid(self.config)) if self.config else {}
+        base |= given(episodes=self.episodes, preset=self.preset, hints=self.hints)
+        rule = given(**dataclasses.asdict(self.stopping))
+        base["calibration"] = dict(base.get("calibration", {})) | rule
+        return self.cell.grid(base).cells()
+
+    def play(self, out: Path) -> dict[str, Summary]:
+        """The summaries by their folders within `out`."""
+        cells = self.cells()
+        with self.work.resources() as resources:
+            if len(cells) == 1:
+                return {"": execute(cells[0], out, resources, progress=True)}
+            return execute_grid(cells, out, resources, progress=True)

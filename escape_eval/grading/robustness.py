@@ -10,6 +10,7 @@ from escape_eval.grading.metrics import midpoint, room_interval
 from escape_eval.grading.schema import Gain, Gains, Robustness
 from escape_eval.log import Episode
 from escape_eval.runs import Run
+from escape_eval.store.matching import PAIRED
 from levels.errors import UserError
 
 DIRECT_WORDS = 20
@@ -108,5 +109,4 @@ def _style(run: Run) -> str:
 def _player(run: Run) -> str:
     identity = run.record.identity()
     options = {name: value for name, value in run.config.options.items() if name not in _MANNER}
-    same = ("agent", "model", "captioner", "seed", "image_size", "hints")
-    return json.dumps([options, *(identity[name] for name in same)], sort_keys=True, default=str)
+    return json.dumps([options, *(identity[name] for name in PAIRED)], sort_keys=True, default=str)

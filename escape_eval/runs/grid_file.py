@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from escape_eval.runs.grid import Grid
+from escape_eval.store.files import as_path
 from levels.errors import UserError, explain
 from levels.files.text import read_toml
 
@@ -16,7 +17,7 @@ MAX_BYTES = 2**20
 
 def read_grid(path: str | os.PathLike[str]) -> Grid:
     """Paths in the file are relative to its folder."""
-    file = Path(path).expanduser()
+    file = as_path(path)
     fields = read_toml(file, MAX_BYTES)
     for name in fields:
         if name not in Grid.model_fields:

@@ -7,9 +7,10 @@ from escape_eval.batch.launch import Listener, play_plan
 from escape_eval.batch.resources import Resources, borrowed
 from escape_eval.runs.stopping import plan_run
 from escape_eval.store.config import RunConfig
-from escape_eval.store.files import check_writable
+from escape_eval.store.files import as_path, check_writable
 from escape_eval.store.folder import earlier_record, like_folder, take_stock
 from escape_eval.store.summary import Summary
+from levels.errors import UserError
 
 
 def execute(
@@ -26,7 +27,9 @@ def execute(
     key, `BudgetSpent`, Ctrl-C, a full disk) is raised, and the same call resumes it later.
     `on_episode` gets each new episode once it is on disk, in the calling thread.
     """
-    folder = Path(folder).expanduser()
+    if not isinstance(config, RunConfig):
+        raise UserError("config must be a RunConfig; escape_eval.run takes plain values")
+    folder = as_path(folder)
     check_writable(folder)
     with borrowed(resources) as resources:
         plan = plan_run(like_folder(config, folder), resources)

@@ -119,14 +119,16 @@ def _check_score(plan: RunPlan, score: str | None) -> None:
 
 def _calibrated(plan: RunPlan, settings: CalibrationSettings, calibration: Calibration) -> RunPlan:
     config, levels, spec = plan.config, plan.levels, rule_spec(settings)
-    indices = config.planned(levels, config.held_out(levels).apart_from(calibration.set_aside))
+    held = config.held_out(levels)
+    indices = config.planned(levels, held.apart_from(calibration.set_aside))
     if not indices:
         raise UserError("the calibration has set all of these levels aside; none is left to play")
     setup = describe_setup(config, plan.agent)
     if _by_votes(config) != calibration.of_votes:
         recorded = calibration.setup.agent
         raise UserError(f"this calibration was recorded for {recorded}, not for {setup.agent}")
-    played = (identify(levels[index]) for index in indices)
+    split = calibration.split if calibration.setup.suite and not calibration.combination else None
+    played = (identify(levels[index]) for index in held.suspects(indices, split))
     caveats, rule = check_fit(calibration, setup, played, settings.allow_shift), spec.unfitted()
     if caveat := _VOTES_CAVEAT if calibration.of_votes else rule.caveat:
         caveats.append(caveat)

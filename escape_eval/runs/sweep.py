@@ -12,7 +12,7 @@ from escape_eval.batch.plan import check_options
 from escape_eval.batch.resources import Resources, borrowed
 from escape_eval.runs.launch import execute, rehearse
 from escape_eval.store.config import RunConfig
-from escape_eval.store.files import GRID_FILE, RUN_FILE, check_writable, load, locked, save
+from escape_eval.store.files import GRID_FILE, RUN_FILE, as_path, check_writable, load, locked, save
 from escape_eval.store.folder import has_episodes
 from escape_eval.store.reader import GridRecord, read_run
 from escape_eval.store.summary import Summary
@@ -31,7 +31,7 @@ def execute_grid(
     progress: bool = False,
 ) -> dict[str, Summary]:
     """Check every cell, then play or resume each. The result maps folder names to summaries."""
-    folder = Path(folder).expanduser()
+    folder = as_path(folder)
     named = _name_cells(cells)
     check_writable(folder)
     # Rehearsing the first cell can mean a download, which a typo in the last should not cost.

@@ -26,6 +26,12 @@ RUN_FILE, LOG_FILE, SUMMARY_FILE, GRID_FILE = (
 PLAYING_FILE = "playing.json"
 
 
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise UserError(f"a path must be text or a Path, not {type(path).__name__}")
+    return Path(path).expanduser()
+
+
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
     """A failed write, as on a full disk, does not say which file it was."""

@@ -15,7 +15,8 @@ from escape_eval.store.files import (
     save,
 )
 from escape_eval.store.journal import read_episodes, tidy
-from escape_eval.store.record import RunRecord, differences
+from escape_eval.store.matching import differences
+from escape_eval.store.record import RunRecord
 from escape_eval.store.summary import Summary, Tally, summarise
 from levels.errors import UserError
 from levels.schema import Level

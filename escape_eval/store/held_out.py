@@ -33,6 +33,14 @@ class HeldOut:
         taken = set() if self.split else self._among(everyone, set_aside)
         return [index for index in everyone if index not in taken] if taken else everyone
 
+    def suspects(self, indices: Sequence[int], split: str | None) -> Sequence[int]:
+        """Those to build in a search for rooms of a suite's `split`; None for any other rooms."""
+        return (
+            indices[:_SUITE_LEVELS_CHECKED]
+            if self.split == "test" and split not in (None, "test")
+            else indices
+        )
+
     def unseen(self, indices: Sequence[int]) -> Sequence[int]:
         """Those that the adapter was not trained or validated on; or all, if none would be left."""
         seen = self._seen()

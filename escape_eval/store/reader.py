@@ -1,7 +1,7 @@
 """Read the folder of a run or of a grid, finished or not."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from escape_eval.log import Episode
 from escape_eval.store.config import RunConfig
-from escape_eval.store.files import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, load
+from escape_eval.store.files import GRID_FILE, LOG_FILE, RUN_FILE, SUMMARY_FILE, as_path, load
 from escape_eval.store.journal import read_episodes
 from escape_eval.store.record import RunRecord
 from escape_eval.store.summary import Summary, summarise
@@ -44,6 +44,16 @@ class Run:
         return summarise(self.record, self.episodes(), self.folder)
 
 
+Runs = Run | str | os.PathLike[str] | Iterable[Run | str | os.PathLike[str]]
+
+
+def as_runs(runs: Runs) -> list[Run]:
+    """One or several runs, each read already or given by its path."""
+    listed = list(runs) if isinstance(runs, Iterable) and not isinstance(runs, str) else [runs]
+    found = (run for one in listed for run in ([one] if isinstance(one, Run) else read_runs(one)))
+    return list({run.folder.resolve(): run for run in found}.values())
+
+
 def read_run(path: str | os.PathLike[str]) -> Run:
     folder = _folder(path)
     if (folder / GRID_FILE).is_file():
@@ -75,7 +85,7 @@ def _runs_in(folder: Path) -> list[Run]:
 
 
 def _folder(path: str | os.PathLike[str]) -> Path:
-    folder = Path(path).expanduser()
+    folder = as_path(path)
     if folder.name in (RUN_FILE, LOG_FILE, SUMMARY_FILE, GRID_FILE) and folder.is_file():
         return folder.parent
     if not folder.is_dir():

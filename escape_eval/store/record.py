@@ -1,8 +1,7 @@
 """`run.json`: what was played, and with what."""
 
-import json
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any, Literal
@@ -12,6 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from agents.backends import ModelInfo, ModelSpec, Usage
 from escape_eval.store.config import RunConfig
+from escape_eval.store.matching import PLAYED
 from levels.frozen import Frozen, optional
 from levels.schema import Level
 from levels.suite import SuiteLevels, find_suite, suite_versions
@@ -26,16 +26,6 @@ _PACKAGES = (
     "torch",
     "transformers",
 )
-_PLAY_SETTINGS = {
-    "agent",
-    "seed",
-    "image_size",
-    "max_steps",
-    "look_cost",
-    "hints",
-    "zoom",
-    "coordinates",
-}
 
 
 class Guarantee(Frozen):
@@ -106,7 +96,7 @@ class RunRecord(Frozen):
     def identity(self) -> dict[str, Any]:
         """All that decides the result of an episode, apart from its level's content."""
         config = self.config
-        return config.model_dump(include={*_PLAY_SETTINGS, "guided"}) | {
+        return config.model_dump(include=PLAYED | {"agent", "guided"}) | {
             "options": self.agent,
             "model": _model_identity(config.model),
             "captioner": _model_identity(config.captioner),
@@ -142,14 +132,3 @@ def installed_versions() -> dict[str, str]:
         except metadata.PackageNotFoundError:
             continue
     return versions
-
-
-def differences(before: Any, now: Any, name: str = "") -> Iterator[str]:
-    """Each place where two JSON values differ, in words."""
-    if isinstance(before, dict) and isinstance(now, dict):
-        for key in before | now:
-            yield from differences(before.get(key), now.get(key), f"{name}.{key}".lstrip("."))
-    elif before != now:
-        was, became = (json.dumps(value, ensure_ascii=False) for value in (before, now))
-        short = len(was) + len(became) <= 120
-        yield f"{name} was {was}, now {became}" if short else f"{name} changed"
