@@ -37,7 +37,7 @@ class Dials(Frozen):
     theme: str | None = None
     assist: Assist | None = None
     variant: VariantDial = "original"
-    salt: str = Field(default="", pattern=r"^[\w.-]{0,64}$")
+    salt: str | None = Field(default=None, pattern=r"^[\w.-]{1,64}$")
     # Each of these takes the place of what the rung gives.
     places: int | None = Field(default=None, ge=MIN_PLACES, le=MAX_PLACES)
     clutter: int | None = Field(default=None, ge=0, le=MAX_CLUTTER)
@@ -85,7 +85,7 @@ def build(draw: Draw, dials: Dials) -> Level:
         level = level.model_copy(update={"tags": (*level.tags, ("rung", str(rung)))})
         return assisted(level, dials.assist) if dials.assist else level
 
-    return build_variant(replace(draw, salt=dials.salt), dials.variant, one)
+    return build_variant(replace(draw, salt=dials.salt or ""), dials.variant, one)
 
 
 def check(levels: SuiteLevels, drawn: int) -> Iterator[Finding]:

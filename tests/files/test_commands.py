@@ -11,6 +11,8 @@ from tests.files.writing import CODE, SAMPLES, write_level
 PICTURES = {
     "views": {"__all__": {"picture": True, "changes": {"__all__": {"picture"}}}},
     "items": {"__all__": {"icon"}},
+    # An export drops the zooms that its files are too coarse for.
+    "locks": {"__all__": {"solution": {"sightings"}}},
 }
 SIZE = 64
 
@@ -19,10 +21,10 @@ def escape(*args):
     return main(["levels", *map(str, args)])
 
 
-def pixels(level):
-    pictures = [shown.picture for view in level.views for shown in (view, *view.changes)]
-    pictures += [item.icon for item in level.items if item.icon]
-    return [picture.draw(SIZE).tobytes() for picture in pictures]
+def pixels(level, size=SIZE):
+    views = [shown.picture.draw(size) for view in level.views for shown in (view, *view.changes)]
+    icons = [item.icon.draw(SIZE) for item in level.items if item.icon]
+    return [image.tobytes() for image in views + icons]
 
 
 @pytest.mark.parametrize("name", [*suite_names(), "figures,format=separated", SAMPLES], ids=str)
@@ -31,7 +33,14 @@ def test_an_export_reads_back_as_the_same_levels(tmp_path, name):
     export_folders(levels, tmp_path / "out", SIZE)
     for level, again in zip(levels, load_levels(tmp_path / "out"), strict=True):
         assert again.model_dump(exclude=PICTURES) == level.model_dump(exclude=PICTURES)
-        assert pixels(again) == pixels(level)
+        size = SIZE
+        if level.exit.solution and level.exit.solution.sightings:
+            kept, before = again.exit.solution.sightings, level.exit.solution.sightings
+            assert set(kept) <= set(before)
+            assert {each.clue for each in kept} == {each.clue for each in before}
+            with Image.open(again.views[0].picture.path) as stored:
+                size = stored.width
+        assert pixels(again, size) == pixels(level, size)
 
 
 def test_an_imagefolder_lists_each_levels_pictures_and_is_a_level_folder_too(tmp_path):
