@@ -75,7 +75,7 @@ def make_app(game: Game, port: int) -> FastAPI:
 
     @app.post("/api/act")
     def act(body: Act) -> Response:
-        return _changed(lambda: game.act(body.turn, body.move.spell()))
+        return _changed(lambda: game.act(body.turn, body.move))
 
     @app.post("/api/next")
     def advance(body: Next) -> Response:

@@ -1,7 +1,8 @@
 """A run as a person plays it: room after room, with the state on the server."""
 
+import hashlib
 import logging
-import secrets
+import os
 import threading
 from typing import Any
 
@@ -9,6 +10,7 @@ from escape_env.env import Info
 from escape_eval.batch.player import unplayed
 from escape_eval.log import Episode
 from escape_eval.play.folder import Folder, Playing
+from escape_eval.play.moves import Move
 from escape_eval.play.visit import Visit
 from levels.errors import LevelError
 
@@ -22,11 +24,15 @@ class Stale(Exception):
 
 
 class Game:
-    """Each change must quote the `turn` of the state that it was chosen in, and gets a new one."""
+    """Each change must quote the `turn` of the state that it was chosen in.
+
+    A turn follows from the run's progress alone, so a page's next move outlives a restart.
+    """
 
     def __init__(self, folder: Folder) -> None:
         self._folder, self._env = folder, folder.config.make_env(folder.levels)
-        self._lock, self._turn = threading.Lock(), secrets.token_hex(8)
+        self._lock = threading.Lock()
+        self._name = hashlib.sha256(os.fsencode(folder.path.resolve())).hexdigest()[:16]
         self._visit: Visit | None = None
         self._ending: State | None = None
         self._unlogged: Episode | None = None
@@ -47,13 +53,13 @@ class Game:
         with self._lock:
             return self._visit.sight() if self._visit and not self._ending else None
 
-    def act(self, turn: str, action: str) -> State:
+    def act(self, turn: str, move: Move | str) -> State:
         with self._lock:
             if turn != self._turn or self._visit is None or self._ending:
                 raise Stale
+            action = move if isinstance(move, str) else self._visit.action_for(move)
             # On disk before its result is shown, so that stopping the server undoes no attempt.
             self._folder.keep(self._visit.saved(action))
-            self._turn = secrets.token_hex(8)
             self._play(self._visit, action)
             return self._state()
 
@@ -63,16 +69,29 @@ class Game:
             if turn != self._turn or (self._visit and not self._ending):
                 raise Stale
             self._log()
-            self._turn, self._visit, self._ending = secrets.token_hex(8), None, None
+            self._visit, self._ending = None, None
             if self._folder.waiting:
                 self._enter()
             return self._state()
 
+    def keep_time(self) -> None:
+        """Save the time spent in the room since its last move."""
+        with self._lock:
+            if self._visit and not self._ending:
+                self._folder.keep(self._visit.saved())
+
+    @property
+    def _turn(self) -> str:
+        if self._visit and not self._ending:
+            return self._visit.turn
+        return f"{self._name}.{len(self._folder.waiting)}"
+
     def _enter(self, earlier: Playing | None = None) -> None:
         folder, index = self._folder, self._folder.waiting[0]
         self._number = folder.summary.planned - len(folder.waiting) + 1
+        seconds = earlier.seconds if earlier else 0
         try:
-            visit = Visit(self._env, index, folder.config.seed, earlier.seconds if earlier else 0)
+            visit = Visit(self._env, index, folder.config.seed, self._name, seconds)
         except LevelError as error:
             self._end(unplayed(folder.levels, index, str(error)))
             return
@@ -120,6 +139,7 @@ class Game:
                 "left": len(self._folder.waiting),
                 "finished": summary.episodes,
                 "correct": summary.outcomes.get("correct", 0),
+                "score": summary.score,
             },
             "room": self._visit and self._visit.told(),
             "ending": self._ending,

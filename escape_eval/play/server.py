@@ -1,7 +1,9 @@
 """Listen on loopback, and nowhere else."""
 
+import asyncio
 import os
 import socket
+from contextlib import suppress
 
 import uvicorn
 
@@ -10,6 +12,24 @@ from escape_eval.play.game import Game
 from levels.errors import UserError
 
 HOST, USUAL_PORT = "127.0.0.1", 8642
+# Uvicorn ticks ten times a second.
+_TICKS_BETWEEN_SAVES = 20
+
+
+class _Server(uvicorn.Server):
+    """Saves a room's time as it passes, so that even a kill loses only seconds of it."""
+
+    def __init__(self, config: uvicorn.Config, game: Game) -> None:
+        super().__init__(config)
+        self._game = game
+
+    async def on_tick(self, counter: int) -> bool:
+        stopping = await super().on_tick(counter)
+        if stopping or (counter + 1) % _TICKS_BETWEEN_SAVES == 0:
+            # The next move reports a disk that cannot be written.
+            with suppress(OSError):
+                await asyncio.to_thread(self._game.keep_time)
+        return stopping
 
 
 def listen(port: int | None) -> socket.socket:
@@ -39,4 +59,4 @@ def make_server(game: Game, listener: socket.socket) -> uvicorn.Server:
         server_header=False,
         timeout_graceful_shutdown=3,
     )
-    return uvicorn.Server(config)
+    return _Server(config, game)

@@ -77,14 +77,15 @@ def test_a_generated_room_is_escaped_by_clicks_in_the_fewest_steps(page, tmp_pat
     source = Source(suite="rooms,depth=2,branches=0,lock=halves")
     actions = plan(source.open()[0]).actions
     assert {"combine", "use", "enter"} < {parse_action(action).verb for action in actions}
+    labels = {view.name: view.label for view in source.open()[0].views}
     with served(source, tmp_path, episodes=1, image_size=128) as url:
         page.goto(url)
         click(page, "Start")
         for verb, thing, target in map(parse_action, actions):
             if verb == "inspect":
-                if page.get_by_label("Back to the room").count():
-                    click(page, "Back to the room")
-                click(page.locator("#spots"), re.compile(rf"\({thing}\)"))
+                if page.get_by_label("Step back").count():
+                    click(page, "Step back")
+                click(page.locator("#spots"), re.compile(rf"^{labels[thing]}(,| \({thing}\))"))
             elif verb == "take" and page.locator(".pickup").count() == 1:
                 page.locator("#frame").click()
                 settle(page)
@@ -115,7 +116,7 @@ def test_a_room_is_escaped_by_keyboard_across_a_reload_and_a_second_tab(page, co
     with served(write_levels(tmp_path / "levels", STUDY), tmp_path / "run", hints=True) as url:
         page.goto(url)
         page.wait_for_selector("#lobby button")
-        choose("Start", "drawer (scene2), not seen, costs a step")
+        choose("Start", "drawer, not seen, costs a step")
         expect(page.get_by_role("status")).to_contain_text("Lock here: drawer.")
         choose("Hint")
         expect(page.locator("#panel")).to_contain_text("Try the wall.")
@@ -134,7 +135,7 @@ def test_a_room_is_escaped_by_keyboard_across_a_reload_and_a_second_tab(page, co
 
         choose("Take nut and bolt")
         press(page, "Escape")
-        expect(page.locator(".spot:focus")).to_have_accessible_name("drawer (scene2), seen")
+        expect(page.locator(".spot:focus")).to_have_accessible_name("drawer, seen")
         choose("Take bow (2 steps)")
         expect(page.locator("#inventory button")).to_have_count(2)
         choose("nut and bolt", "Combine nut and bolt with bow", "skeleton key")
@@ -159,7 +160,7 @@ def test_each_kind_of_question_has_its_control_and_text_stays_text(page, tmp_pat
         click(page, "Start")
         expect(page.locator("#asked")).to_have_text(MARKUP)
         expect(page.locator(".spot")).to_have_count(0)
-        click(page.get_by_role("navigation"), re.compile("scene3"))
+        click(page.get_by_role("navigation"), re.compile("onerror"))
         page.locator("textarea").fill("The usb goes in the computer in scene3.")
         press(page, "Enter")
         expect(page.locator(".ending dd").last).to_have_text(MARKUP)
@@ -189,12 +190,13 @@ def test_a_person_zooms_by_dragging_and_clicks_places_on_any_wall(page, tmp_path
             )
             then()
         expect(page.locator("#caption")).to_contain_text("zoomed")
-        click(page, "Back to the room")
-        press(page, "9")
+        click(page, "Step back")
+        press(page, "+", "ArrowRight", "ArrowDown", "Enter")
         expect(page.locator("#caption")).to_contain_text("zoomed")
         click(page.locator("#scenes"), re.compile("scene4"))
-        click(page.locator("#spots"), re.compile("scene3"))
-        press(page, "/", *"2536", "Enter")
+        page.locator(".spot").press("Enter")
+        expect(page.locator("#caption")).to_have_text("scene3")
+        press(page, *"2536", "Enter")
         click(page, "Finish")
     dragged, *rest = (step.action for step in logged(tmp_path)[0].steps)
     assert [float(at) for at in dragged.split()[1:]] == pytest.approx([200, 200, 600, 600], abs=3)
@@ -202,5 +204,5 @@ def test_a_person_zooms_by_dragging_and_clicks_places_on_any_wall(page, tmp_path
         "inspect scene1",
         "zoom 500 500 1000 1000",
         "inspect scene4",
-        "inspect scene3",
+        "click 750 250",
     ]

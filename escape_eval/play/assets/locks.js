@@ -1,13 +1,17 @@
 // The panel in which a lock is opened: a keypad, choices, free text, or an item.
 import { button, chip, count, el } from "./dom.js";
+import { doubtAbout, symbolsOf, wasTried } from "./slips.js";
 import { use } from "./stage.js";
-import { act, change, draft, game, room, scene, setDraft, title, ui } from "./store.js";
+import { act, change, draft, game, room, scene, setDraft, title, ui, worded } from "./store.js";
 
 const MAX_TEXT = 10000;
 const KEYED = ["prop_collection", "prop_usage", "password_clue"];
-// This tells a model how to write its choice. A person has buttons.
-const FOR_MODELS = / Give the letter of your option between <ans> and <\/ans>\.$/;
+const FULL_MARKS =
+  "For full marks, name three things: the scene, what you found there, and what it is for. " +
+  "Repeat those that the question gives, and add no other guesses.";
 const LIST_ITEM = / (?=\(\d\) |Page \d: )/g;
+
+const choose = (lock) => change({ lock, pinned: true });
 
 export function lockPanel() {
   const { whole, goal, locks, waiting, opened } = room();
@@ -16,7 +20,7 @@ export function lockPanel() {
   if (!whole) return [heading, lock && opener(lock)];
   const tab = ({ name }) => {
     const attributes = { "aria-pressed": String(name === ui.lock) };
-    return button(`lock ${name}`, () => change({ lock: name }), attributes, name);
+    return button(`lock ${name}`, () => choose(name), attributes, name);
   };
   return [
     heading,
@@ -33,17 +37,20 @@ export function lockPanel() {
 
 function opener(lock) {
   const { question } = lock;
-  const text = question?.text.replace(FOR_MODELS, "").replace(LIST_ITEM, "\n");
+  const text = question && worded(question.text).replace(LIST_ITEM, "\n");
   const entries = room().journal.filter((entry) => !room().whole || entry.lock === lock.name);
   const tried = entries.filter((entry) => entry.kind === "wrong").map((entry) => entry.reply);
   const hints = entries.filter((entry) => entry.kind === "hint");
   const hint = () => act("hint", room().whole ? lock.name : "");
   const offered = game.state.hints && lock.hints_left !== 0;
   const elsewhere = room().whole && lock.view !== ui.looking && scene(lock.view);
+  const here = elsewhere && room().locks.find((other) => other.view === ui.looking && other.question);
   return [
     el("p", { id: "asked", class: "asked" }, text ?? `The ${lock.name} takes an item.`),
-    question ? answerForm(lock) : itemChoices(lock),
-    elsewhere && el("p", { class: "note" }, `This lock is in another scene: ${title(elsewhere)}.`),
+    KEYED.includes(question?.task) && el("p", { class: "note" }, FULL_MARKS),
+    question ? answerForm(lock, tried) : itemChoices(lock),
+    elsewhere && el("p", { class: "note" }, `This is for the ${lock.name}, in another scene: ${title(elsewhere)}.`),
+    here && button("here", () => choose(here.name), { class: "quiet" }, `Switch to the ${here.name}, which is here`),
     el(
       "div",
       { class: "aside" },
@@ -51,7 +58,7 @@ function opener(lock) {
       offered && button("hint", hint, { class: "quiet" }, "Hint (1 step)"),
     ),
     tried.length > 0 && el("p", { class: "note" }, `Tried: ${tried.join(", ")}`),
-    hints.map((entry) => el("p", { class: "hint" }, entry.text)),
+    hints.map((entry) => el("p", { class: "hint" }, worded(entry.text))),
   ];
 }
 
@@ -63,8 +70,8 @@ function itemChoices(lock) {
   return el("div", { class: "uses" }, items.map(choice));
 }
 
-function answerForm(lock) {
-  const { task, options, alphabet, length } = lock.question;
+function answerForm(lock, tried) {
+  const { task, options, alphabet } = lock.question;
   const labels = task === "true_false" ? ["true", "false"] : options;
   const coded = !labels.length && !KEYED.includes(task);
   const warning = el("p", { class: "warning", role: "alert" });
@@ -73,11 +80,11 @@ function answerForm(lock) {
   const onsubmit = (event) => {
     event.preventDefault();
     const reply = draft(lock.name).trim();
-    const symbols = [...reply.replace(/[\s,.-]/g, "")].length;
+    const doubt = coded && doubtAbout(reply, lock);
     if (!reply) warning.textContent = labels.length ? "Choose an answer first." : "Type an answer first.";
-    else if (coded && length && symbols !== length && warned !== reply) {
-      // A slip of the finger should not cost an attempt, but the player has the last word.
-      warning.textContent = `This takes ${count(length, "symbol")}. Submit again to try it anyway.`;
+    else if (wasTried(reply, tried)) warning.textContent = "You have tried that already, and it was wrong.";
+    else if (doubt && warned !== reply) {
+      warning.textContent = `${doubt} Submit again to try it anyway.`;
       warned = reply;
     } else {
       const [verb, target] = room().whole ? ["enter", lock.name] : ["answer", ""];
@@ -99,6 +106,7 @@ function choices(lock, labels, typed) {
     const radio = el("input", {
       type: "radio",
       name: "choice",
+      value: label,
       checked: draft(lock.name) === label && "",
       "data-key": `choice ${label}`,
       "data-answer": "",
@@ -111,13 +119,13 @@ function choices(lock, labels, typed) {
 }
 
 function textField(lock, coded, typed) {
-  const { alphabet, length } = lock.question;
+  const { alphabet } = lock.question;
   const field = el(coded ? "input" : "textarea", {
     class: coded && alphabet ? "display" : null,
     rows: !coded && 4,
     maxlength: MAX_TEXT,
     spellcheck: "false",
-    placeholder: coded && alphabet ? "·".repeat(Math.min(length ?? 0, 20)) : "Your answer",
+    placeholder: coded && alphabet ? "·".repeat(Math.min(lock.keypad.places ?? 0, 20)) : "Your answer",
     "aria-label": room().whole ? `Answer for the ${lock.name}` : "Your answer",
     "aria-describedby": "asked",
     "data-key": "answer",
@@ -134,24 +142,44 @@ function textField(lock, coded, typed) {
 }
 
 function keypad(lock, field, typed, submit) {
-  const { alphabet, length } = lock.question;
+  const { length } = lock.question;
   const edit = (symbols) => {
     field.value = symbols.join("");
     typed(field.value);
   };
-  const press = (symbol) => edit([...field.value, symbol].slice(0, length ?? MAX_TEXT));
+  const press = (symbol) => {
+    const over = length && symbolsOf(field.value + symbol).length > length;
+    if (!over || !/[\p{L}\p{N}]/u.test(symbol)) edit([...field.value, symbol]);
+  };
   // Keyboard users type into the display, so Tab passes over the keys.
   const key = (name, face, click) =>
     button(`key ${name}`, click, { class: "key", tabindex: -1, "aria-label": name }, face);
-  const keys = [...alphabet].map((symbol) => key(symbol, symbol, () => press(symbol)));
+  const keys = [...lock.keypad.keys].map((symbol) => key(symbol, symbol, () => press(symbol)));
   const erase = key("Erase", "←", () => edit([...field.value].slice(0, -1)));
-  const digits = alphabet === "0123456789";
+  const digits = /^[#*]*0123456789[#*]*$/.test(lock.keypad.keys);
   const attributes = { class: digits ? "keypad digits" : "keypad", role: "group", "aria-label": "Keypad" };
   // The caret stays in the display, so that clicking and typing mix and Enter submits.
   attributes.onmousedown = (event) => {
     event.preventDefault();
     if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
   };
-  if (digits) return el("div", attributes, keys.slice(1), erase, keys[0], submit);
-  return [el("div", attributes, keys, erase), submit];
+  if (!digits) return [el("div", attributes, keys, erase), submit];
+  const row = (faces) => [...faces].map((face) => keys.find((each) => each.textContent === face));
+  const telephone = keys.length === 12;
+  if (!telephone) return el("div", attributes, row("123456789"), erase, row("0"), submit, row("*#"));
+  return el("div", attributes, row("123456789*0#"), erase, submit);
+}
+
+// A key that is pressed outside any field begins the answer, or chooses the option that it starts.
+export function typeAnswer(event) {
+  const fields = [...document.querySelectorAll("#panel form [data-answer]")];
+  if (fields[0]?.type !== "radio") {
+    fields[0]?.focus();
+    return fields[0]?.setSelectionRange(MAX_TEXT, MAX_TEXT);
+  }
+  const fitting = fields.filter((radio) => radio.value.toLowerCase().startsWith(event.key.toLowerCase()));
+  const radio = fitting[(fitting.findIndex((each) => each.checked) + 1) % fitting.length];
+  event.preventDefault();
+  radio?.focus();
+  radio?.click();
 }

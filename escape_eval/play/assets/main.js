@@ -1,9 +1,10 @@
 import { byId, count, el, focusKey, put } from "./dom.js";
-import { lockPanel } from "./locks.js";
+import { lockPanel, typeAnswer } from "./locks.js";
 import { endPanel, lobby } from "./screens.js";
-import { back, drawStage, leaf, reachForItem } from "./stage.js";
-import { act, change, connect, game, playing, room, ui } from "./store.js";
-import { canZoom, startDrag, zoomByKey } from "./zoom.js";
+import { drawStage, reachForItem } from "./stage.js";
+import { act, change, connect, game, playing, room, ui, worded } from "./store.js";
+import { back, turn } from "./walk.js";
+import { aimByKey, canZoom, dropAim, watchGestures } from "./zoom.js";
 
 const FEW_STEPS = 3;
 let wasPlaying = null;
@@ -11,6 +12,7 @@ let wasPlaying = null;
 game.redraw = () => {
   const { run, ending } = game.state;
   const focused = document.activeElement;
+  dropAim();
   put(byId("progress"), room() && `Room ${run.number} of ${run.planned}`);
   byId("steps").hidden = byId("give-up").hidden = !playing();
   byId("room").hidden = !room();
@@ -21,9 +23,10 @@ game.redraw = () => {
   if (room()) {
     const { steps_left: left, journal } = room();
     put(byId("steps"), `${count(left, "step")} left`).dataset.kind = left > FEW_STEPS ? "" : "wrong";
-    const lines = journal.map((entry) => el("li", { "data-kind": entry.kind }, entry.text));
+    const lines = journal.map((entry) => el("li", { "data-kind": entry.kind }, worded(entry.text)));
     put(byId("journal"), lines.reverse());
     byId("frame").classList.toggle("zoomable", Boolean(canZoom()));
+    byId("frame").classList.toggle("pinchable", Boolean(room().extent));
     drawStage();
   }
   if (!playing() && wasPlaying !== false) {
@@ -44,14 +47,18 @@ function shortcut(event) {
   if (document.querySelector("dialog[open]") || !game.state?.room) return;
   const typing = event.target.matches("textarea, input:not([type=radio])");
   const choosing = event.target.matches("[type=radio]");
+  // A box is aimed with keys that would otherwise turn the player, or press a button.
+  if (!typing && aimByKey(event.key)) return event.preventDefault();
+  if (!typing && /^[\p{L}\p{N}#*]$/u.test(event.key)) return typeAnswer(event);
+  // Each wall not yet seen costs a step.
+  if (!typing && event.repeat && event.key.startsWith("Arrow") && room().extent) return;
   const keys = {
     Escape: () => (typing ? byId("stage").focus() : ui.held ? change({ held: null }) : back()),
-    ArrowLeft: !typing && !choosing && (() => leaf(-1)),
-    ArrowRight: !typing && !choosing && (() => leaf(1)),
+    ArrowLeft: !typing && !choosing && (() => turn(-1)),
+    ArrowRight: !typing && !choosing && (() => turn(1)),
     "/": !typing && (() => document.querySelector("[data-answer]")?.focus()),
     "?": !typing && (() => byId("guide").showModal()),
   };
-  if (/^[1-9]$/.test(event.key) && !typing && canZoom()) keys[event.key] = () => zoomByKey(+event.key);
   if (!keys[event.key]) return;
   event.preventDefault();
   keys[event.key]();
@@ -59,7 +66,7 @@ function shortcut(event) {
 
 // The first click redraws the page, so the second would land on something else.
 function ignoreDoubleClick(event) {
-  if (event.detail < 2 || event.target.closest(".key, .choices")) return;
+  if (event.detail < 2 || event.target.closest(".key, .choices, #turns")) return;
   event.preventDefault();
   event.stopPropagation();
 }
@@ -67,7 +74,7 @@ function ignoreDoubleClick(event) {
 addEventListener("keydown", shortcut);
 addEventListener("click", ignoreDoubleClick, true);
 byId("spots").onclick = reachForItem;
-byId("frame").onpointerdown = startDrag;
+watchGestures(back);
 byId("help").onclick = () => byId("guide").showModal();
 byId("close-guide").onclick = () => byId("guide").close();
 let askedAbout = null;

@@ -1,6 +1,6 @@
 // What is shown before a room, after it, and when the run is over.
 import { button, byId, count, el } from "./dom.js";
-import { game, next, room } from "./store.js";
+import { game, next, room, worded } from "./store.js";
 
 const HEADINGS = {
   correct: "Correct",
@@ -17,14 +17,14 @@ const nextWords = () => (game.state.run.left ? "Next room" : "Finish");
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 export function endPanel() {
-  const { outcome, score, solution, level, steps, shortest, hints, seconds } = game.state.ending;
+  const { outcome, score, solution, why, way, level, steps, shortest, hints, seconds } = game.state.ending;
   const { whole } = room();
   const facts = [
     ["Steps", shortest ? `${steps} (shortest: ${shortest})` : steps],
     ["Time", clock(seconds)],
     game.state.hints && ["Hints", hints],
     !whole && ["Score", +score.toFixed(2)],
-    solution && [whole ? "Exit's code" : "Solution", solution],
+    solution && [whole ? "Exit's code" : "Solution", worded(solution)],
     ["Level", level],
   ];
   const rows = facts.filter(Boolean).map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]);
@@ -32,8 +32,10 @@ export function endPanel() {
     "div",
     { class: "ending", "data-kind": outcome === "correct" ? "opened" : "wrong" },
     heading("panel-title", (whole && WHOLE_ROOM[outcome]) || HEADINGS[outcome]),
-    !whole && el("p", { class: "asked note" }, room().goal),
+    !whole && el("p", { class: "asked note" }, worded(room().goal)),
     el("dl", {}, rows),
+    why && el("p", { class: "hint" }, worded(why)),
+    way.length > 0 && el("details", {}, el("summary", {}, "How to solve it"), el("ol", {}, way.map((step) => el("li", {}, worded(step))))),
     onward(nextWords()),
   );
 }
@@ -47,7 +49,9 @@ export function lobby() {
   }
   if (!run.left) {
     const advice = "Everything is saved. Close this page, and press Ctrl-C in the terminal.";
-    return [heading(null, "That was the last room"), el("p", { class: "tally" }, tally), el("p", {}, advice)];
+    const score = run.score !== null && el("p", { class: "result" }, el("b", {}, `Score ${(100 * run.score).toFixed(1)}%`),
+      el("small", {}, "The mean of your rooms' scores, which leads the tables of escape compare."));
+    return [heading(null, "That was the last room"), el("p", { class: "tally" }, tally), score, el("p", {}, advice)];
   }
   const rules = byId("rules").cloneNode(true);
   rules.removeAttribute("id");

@@ -1,54 +1,34 @@
 // The picture, its hotspots, the list of scenes and the inventory.
 import { button, byId, chip, el, focusKey, picture, put, speak } from "./dom.js";
-import { act, change, closeUp, playing, recall, room, scene, title, ui } from "./store.js";
+import { act, change, closeUp, playing, room, scene, title, ui, worded } from "./store.js";
+import { atWall, back, canStepBack, clickOn, costs, main, neighbour, turn, visit } from "./walk.js";
 import { inset, mustReturn } from "./zoom.js";
 
 const SLOTS = 5;
-const main = () => room().scenes[0];
-const costs = (place) => playing() && place.unseen;
 const status = (place) => (!place.picture ? "not seen" : place.unseen ? "changed" : "seen");
 const spoken = (place) => `${title(place)}, ${status(place)}${costs(place) ? ", costs a step" : ""}`;
-const named = ({ label, name }) => (label ? [label, " ", el("small", {}, name)] : name);
 const icon = (item) =>
   item.icon ? picture(item.icon) : el("i", { "aria-hidden": "true" }, [...item.name][0]);
 
-async function visit(place) {
-  if (costs(place)) await act("inspect", place.name);
-  else if (place.picture) recall(place.name);
-}
-
-export function back() {
-  const from = ui.looking;
-  if (closeUp()) return recall(from);
-  if (from === main().name) return;
-  const shows = (place) => place.spots?.some(([name]) => name === from) && place.name !== from;
-  recall((room().scenes.find(shows) ?? main()).name);
-  focusKey(`spot ${from}`) || focusKey(`scene ${from}`);
-}
-
-export function leaf(by) {
-  const seen = room().scenes.filter((place) => place.picture);
-  const at = seen.findIndex((place) => place.name === ui.looking);
-  recall(seen.at((at + by) % seen.length).name);
-}
-
 export function drawStage() {
   const place = scene(ui.looking);
-  put(byId("scenes"), room().scenes.map(tile));
+  drawScenes();
   put(
     byId("stage-bar"),
-    (place !== main() || closeUp()) && button("back", back, { "aria-label": "Back to the room" }, "← Back"),
-    el("h2", { id: "caption" }, named(place), closeUp() && ", zoomed"),
+    canStepBack() && button("back", back, { "aria-label": "Step back" }, "← Step back"),
+    el("h2", { id: "caption" }, title(place), closeUp() && ", zoomed"),
     lookAgain(place),
-    zoomAdvice(place),
+    zoomAdvice(),
   );
   const image = byId("picture");
   const source = `/pictures/${(closeUp() ?? place).picture}`;
   if (image.getAttribute("src") !== source) image.src = source;
   image.alt = `Picture of ${title(place)}`;
   put(byId("spots"), hotspots(place), itemTarget(place));
-  const last = room().journal.at(-1);
-  put(byId("message"), last?.text ?? "You enter the room.").dataset.kind = last?.kind ?? "";
+  put(byId("turns"), atWall() && !closeUp() && [-1, 1].map(turning));
+  const last = ui.recalled ? { text: "As you last saw it." } : room().journal.at(-1);
+  const revealed = playing() && last?.reveals?.length && ` Now you can look at: ${last.reveals.map(scene).map(title).join(", ")}.`;
+  put(byId("message"), worded(last?.text ?? "You enter the room."), revealed || null).dataset.kind = last?.kind ?? "";
   put(byId("pickups"), playing() && place.items.map((item) => pickup(place, item)));
   drawInventory();
 }
@@ -61,6 +41,23 @@ export function reachForItem(event) {
   else buttons[0]?.focus({ focusVisible: true });
 }
 
+function drawScenes() {
+  const list = byId("scenes");
+  const moved = list.dataset.looking !== ui.looking;
+  put(list, room().scenes.map(tile)).dataset.looking = ui.looking;
+  if (!moved) return;
+  const [all, one] = [list, list.querySelector("[aria-current]")].map((node) => node.getBoundingClientRect());
+  const beyond = (start, end) => Math.min(0, one[start] - all[start]) + Math.max(0, one[end] - all[end]);
+  list.scrollBy(beyond("left", "right"), beyond("top", "bottom"));
+}
+
+function turning(by) {
+  const wall = neighbour(by);
+  const side = by < 0 ? "left" : "right";
+  const attributes = { class: side, title: title(wall), "aria-label": `Turn ${side}: ${spoken(wall)}`, "data-status": status(wall) };
+  return (playing() || wall.picture !== null) && button(`turn ${side}`, () => turn(by), attributes, by < 0 ? "‹" : "›");
+}
+
 function tile(place) {
   const attributes = {
     "aria-label": spoken(place),
@@ -69,7 +66,7 @@ function tile(place) {
     disabled: !playing() && !place.picture && "",
   };
   const face = place.picture ? picture(place.picture) : el("i", {}, "?");
-  const words = el("span", {}, named(place));
+  const words = el("span", {}, title(place));
   return el("li", {}, button(`scene ${place.name}`, () => visit(place), attributes, face, words));
 }
 
@@ -81,9 +78,9 @@ function lookAgain(place) {
   return button("again", () => act("inspect", place.name), attributes, `${words} (1 step)`);
 }
 
-function zoomAdvice(place) {
+function zoomAdvice() {
   if (!playing() || !room().extent) return null;
-  const words = `Drag to zoom (${mustReturn(place.name) ? "2 steps" : "1 step"})`;
+  const words = `${matchMedia("(pointer: coarse)").matches ? "Pinch" : "Drag"} to zoom (${mustReturn() ? "2 steps" : "1 step"})`;
   return chip("", closeUp() && !room().zooms_left ? "No closer zoom" : words);
 }
 
@@ -102,7 +99,7 @@ function hotspots(shown) {
   return spots.map(([place, box]) => {
     const attributes = { class: "spot", "aria-label": spoken(place), "data-status": status(place) };
     const name = el("span", {}, title(place));
-    const spot = button(`spot ${place.name}`, () => visit(place), attributes, name);
+    const spot = button(`spot ${place.name}`, (event) => clickOn(place, box, event), attributes, name);
     spot.style.inset = inset(box);
     spot.style.zIndex = spots.filter(([, other]) => area(other) >= area(box)).length;
     return spot;
@@ -137,6 +134,17 @@ function drawInventory() {
   put(byId("inventory"), items.map(slot), empty);
   const advice = ui.held ? "Now pick another item, or a lock." : "Pick an item to use or combine.";
   put(byId("bag-advice"), items.length ? advice : "Empty.");
+  put(byId("reading"), items.filter((item) => item.opens.length).map(pages));
+}
+
+// Scenes that an item opens, such as a booklet's pages, are nowhere in the room.
+function pages(item) {
+  const page = (place) => {
+    const attributes = { "aria-label": `Open ${spoken(place)}`, "aria-current": place.name === ui.looking && "true" };
+    attributes.disabled = !playing() && !place.picture && "";
+    return button(`page ${place.name}`, () => visit(place), attributes, title(place).replace(`${item.name} `, ""));
+  };
+  return el("p", {}, el("span", {}, `Look in the ${item.name}:`), item.opens.map(scene).map(page));
 }
 
 function slot(item) {

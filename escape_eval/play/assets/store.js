@@ -1,19 +1,29 @@
 // The game is on the server. This tab owns only what it looks at, holds and has typed.
 import { byId, speak, toast } from "./dom.js";
+import { forPeople, titleAmong } from "./words.js";
 
 export const game = { state: null, redraw: () => {} };
-export const ui = { key: null, looking: null, close: false, lock: null, held: null, drafts: [] };
+// `pinned`: the player chose the lock. `recalled`: the picture is not that of the last move.
+const FRESH = { close: false, recalled: false, wall: null, lock: null, pinned: false, held: null, drafts: [] };
+export const ui = { key: null, looking: null, ...FRESH };
+const SIDES = ["north", "east", "south", "west"];
 
 export const room = () => game.state.room;
 export const playing = () => Boolean(game.state?.room) && !game.state.ending;
 export const scene = (name) => room().scenes.find((each) => each.name === name);
 // The zoomed picture, if this tab shows that and not a whole scene.
 export const closeUp = () => (ui.close && ui.looking === room().view && room().zoomed) || null;
-export const title = (place) => (place.label ? `${place.label} (${place.name})` : place.name);
+// Whether the picture on show is the one in front of the player, at which zooms and clicks aim.
+export const inFront = () => ui.looking === room().view && Boolean(closeUp()) === Boolean(room().zoomed);
+export const title = (place) => titleAmong(place, room().scenes);
+export const worded = (text) => forPeople(text, room().scenes);
+// Clockwise.
+export const walls = () => SIDES.flatMap((side) => room().scenes.find(({ label }) => label === `${side} wall`) ?? []);
 export const draft = (lock) => new Map(ui.drafts).get(lock) ?? "";
 
 export function setDraft(lock, text) {
   ui.drafts = [...new Map(ui.drafts).set(lock, text)];
+  if (text) ui.pinned = true;
 }
 
 export function change(fields) {
@@ -22,28 +32,38 @@ export function change(fields) {
 }
 
 // Free: it shows a picture that the player was already given.
-export function recall(name) {
-  change(facing(name));
+export function recall(name, { passing = false } = {}) {
+  change({ ...facing(name, passing), recalled: true });
   speak(`Looking at ${title(scene(name))}.`);
 }
 
-function facing(name) {
+// Going to a lock chooses it, unless the player has chosen one. Passing it never does.
+function facing(name, passing) {
   const here = room().locks.find((lock) => lock.view === name);
-  const atMain = name === room().scenes[0].name;
-  return { looking: name, close: false, lock: here && !(atMain && ui.lock) ? here.name : ui.lock };
+  const stays = passing || ui.pinned || name === room().scenes[0].name;
+  const wall = walls().includes(scene(name)) ? name : ui.wall;
+  return { looking: name, close: false, wall, lock: here && !stays ? here.name : ui.lock };
+}
+
+function follow(entry) {
+  const { view } = room();
+  ui.recalled = false;
+  if (["inspect", "click"].includes(entry.kind)) Object.assign(ui, facing(view, walls().includes(scene(view))));
+  if (entry.kind === "zoom") Object.assign(ui, { looking: view, close: true });
+  // Also when the reply to it was lost, so that Enter does not send it again.
+  if (entry.reply === draft(entry.lock).trim()) setDraft(entry.lock, "");
 }
 
 function adopt(state) {
   const before = game.state?.room;
   game.state = state;
   if (state.room) {
-    const { key, view, locks, inventory, journal } = state.room;
-    if (ui.key !== key) Object.assign(ui, { key, looking: view, lock: null, held: null, drafts: [] });
-    const last = before?.key === key && journal.length > before.journal.length && journal.at(-1);
-    if (last?.kind === "inspect") Object.assign(ui, facing(view));
-    if (last?.kind === "zoom") Object.assign(ui, { looking: view, close: true });
+    const { key, view, zoomed, locks, inventory, journal } = state.room;
+    if (ui.key !== key) Object.assign(ui, FRESH, { key, looking: view, close: Boolean(zoomed) });
+    if (before?.key === key) journal.slice(before.journal.length).forEach(follow);
+    else ui.recalled ||= !inFront();
     if (!scene(ui.looking)?.picture) ui.looking = view;
-    if (!locks.some((lock) => lock.name === ui.lock)) ui.lock = locks[0]?.name ?? null;
+    if (!locks.some((lock) => lock.name === ui.lock)) Object.assign(ui, { lock: locks[0]?.name ?? null, pinned: false });
     if (!inventory.some((item) => item.name === ui.held)) ui.held = null;
   }
   game.redraw();
@@ -59,19 +79,20 @@ async function ask(path, body) {
   try {
     const response = await fetch(path, sending);
     const content = await response.json();
-    if (response.ok) return content;
+    if (response.ok) return { state: content };
     toast(content.detail);
+    return { refused: true };
   } catch {
     toast("The game does not answer. See its terminal: the same command resumes this room.");
+    return {};
   }
-  return null;
 }
 
 export async function refresh() {
   const asked = changes;
-  const state = await ask("/api/state");
+  const { state } = await ask("/api/state");
   // A move made in the meantime has a newer state than this one.
-  if (state && asked === changes && !busy && state.turn !== game.state?.turn) adopt(state);
+  if (state && asked === changes && !busy && JSON.stringify(state) !== JSON.stringify(game.state)) adopt(state);
 }
 
 async function send(path, body, accepted = () => {}) {
@@ -79,13 +100,17 @@ async function send(path, body, accepted = () => {}) {
   busy = true;
   changes += 1;
   document.body.setAttribute("data-busy", "");
-  const state = await ask(path, { turn: game.state.turn, ...body });
+  const { turn } = game.state;
+  const { state, refused } = await ask(path, { turn, ...body });
   busy = false;
   if (state) {
     accepted();
     adopt(state);
     tabs.postMessage(null);
-  } else await refresh();
+  } else {
+    await refresh();
+    if (game.state.turn !== turn && !refused) toast("The reply was lost, but the page has caught up.");
+  }
   document.body.removeAttribute("data-busy");
   return Boolean(state);
 }
@@ -102,14 +127,14 @@ function report() {
   const locks = room().locks.filter((lock) => lock.view === here.name);
   const found = [...items, ...locks.map((lock) => `Lock here: ${lock.name}.`)];
   const last = room().journal.at(-1);
-  const news = room().whole && ["inspect", "opened"].includes(last.kind) ? found : [];
-  return [last.text, ...news, `${byId("steps").textContent}.`].join(" ");
+  const news = room().whole && ["inspect", "click", "opened"].includes(last.kind) ? found : [];
+  return [worded(last.text), ...news, `${byId("steps").textContent}.`].join(" ");
 }
 
 export async function next() {
   if ((await send("/api/next", {})) && playing()) {
     byId("stage").focus();
-    speak(room().goal);
+    speak(worded(room().goal));
   }
 }
 
