@@ -14,6 +14,10 @@ LETTERBOX_COLOUR = (24, 24, 28)
 # The default zoom draws a whole picture and cuts from it, which past this size takes seconds.
 MAX_REDRAW = 2048
 
+# On a room's plan: metres east and south of its middle.
+Spot = tuple[float, float]
+Outline = tuple[Spot, ...]
+
 
 class Picture(Frozen):
     """A hashable description of an image. Pixels are a pure function of its fields."""
@@ -54,6 +58,14 @@ class Picture(Frozen):
     def place_at(self, x: float, y: float) -> str | None:
         """The name of the view that a click at this point leads to."""
         return smallest_at(self.places(), x, y)
+
+    def floor_plan(self) -> tuple[Outline, ...]:
+        """For a view of a modelled room: its walls from above, and then its furniture."""
+        return ()
+
+    def standpoint(self) -> tuple[Spot, Spot] | None:
+        """Where on that plan the viewer is, and what it faces."""
+        return None
 
     def identity(self) -> str:
         """Text that changes whenever the pixels do. Stored images override it with a hash."""

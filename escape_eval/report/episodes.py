@@ -57,7 +57,7 @@ def pack_episodes(
             )
             if shown["missing"] and episode.steps:
                 missing[sheet.title, shown["missing"]] += 1
-            packed.listings.append(listing(episode) | {"run": number})
+            packed.listings.append(listing(episode, sheet) | {"run": number})
             packed.reliability[number].add(episode)
             waiting.append(shown)
             if len(waiting) == PER_CHUNK:

@@ -16,14 +16,14 @@ import jinja2
 from agents.backends import ModelSpec
 from escape_eval.calibration import AuditReport
 from escape_eval.compare.behaviour import has_stop_rule, promise_of
-from escape_eval.compare.comparison import Comparison, compare_sheets, known_tags
-from escape_eval.compare.formats import render
+from escape_eval.compare.comparison import compare_sheets, known_tags
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.compare.scores import grid_table, groups_table
 from escape_eval.compare.sheets import RunSheet, read_sheets
 from escape_eval.compare.table import Table, point
 from escape_eval.report import charts
 from escape_eval.report.episodes import PER_CHUNK, pack, pack_episodes
+from escape_eval.report.exports import exports
 from escape_eval.report.words import DIAGNOSES
 from escape_eval.runs import Run, RunRecord
 from escape_eval.text import one_line, plain
@@ -33,10 +33,9 @@ logger = logging.getLogger("escape_eval")
 
 TITLE = "Escape room report"
 PICTURES_MB = 40
-_SCRIPTS = ("dom.js", "tables.js", "evidence.js", "replay.js", "browser.js")
+_SCRIPTS = ("dom.js", "tables.js", "floor.js", "evidence.js", "replay.js", "browser.js")
 _MOST_GROUPS, _MOST_GRID_COLUMNS = 60, 15
 _WORTH_A_NOTE = 300
-_EXPORTS = {"Markdown": "markdown", "LaTeX": "latex", "CSV": "csv"}
 
 
 def write_report(
@@ -107,13 +106,8 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"line": one_line, "point": point, "exports": _exports, "setup": _setup}
+    templates.filters |= {"line": one_line, "point": point, "exports": exports, "setup": _setup}
     return templates
-
-
-def _exports(table: Table) -> dict[str, str]:
-    alone = Comparison({table.name: table}, [])
-    return {label: render(alone, form) for label, form in _EXPORTS.items()}
 
 
 def _setup(record: RunRecord) -> str:

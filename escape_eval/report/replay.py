@@ -1,14 +1,16 @@
 """An episode as the data that the page's replay shows."""
 
+import hashlib
 from collections.abc import Sequence
 
 from escape_env.engine import State, picture_shown
-from escape_eval.compare.sheets import figures_of
+from escape_eval.compare.sheets import RunSheet, figures_of
 from escape_eval.grading import Grades
 from escape_eval.log import Episode, Step
 from escape_eval.report.album import Album
 from escape_eval.report.calls import Json, calls_of, confidence_of, turns_of
 from escape_eval.report.clues import Clue, clues_of
+from escape_eval.report.floor import floor_of
 from escape_eval.report.scenes import LevelFinder, aim_of, states_of
 from escape_eval.report.words import (
     answer_to,
@@ -26,7 +28,7 @@ from levels.schema import Level, Lock
 NO_ROOM = "the report reached its limit for pictures; --pictures-mb raises it"
 
 
-def listing(episode: Episode) -> Json:
+def listing(episode: Episode, sheet: RunSheet) -> Json:
     """What the episode browser filters and searches by."""
     last = episode.attempts[-1] if episode.attempts else None
     figures = figures_of(episode)
@@ -35,8 +37,13 @@ def listing(episode: Episode) -> Json:
         "wrong_commit": figures.wrong_commits,
         "forced": figures.forced,
     }
+    kind = episode.tags.get("mechanism", episode.task).replace("_", " ")
+    # A link bears this, since another report can have other runs or levels at the same numbers.
+    identity = ascii((sheet.title, episode.index, episode.fingerprint))
     return {
         "index": episode.index,
+        "id": hashlib.sha256(identity.encode()).hexdigest()[:8],
+        "name": episode.level if sheet.run.config.source.path else kind,
         "level": episode.level,
         "fingerprint": episode.fingerprint,
         "task": episode.task,
@@ -55,7 +62,7 @@ def replay(
     """If the level cannot be had as it was played, `missing` says why, and no picture is given."""
     steps = [_step(step) | {"aim": aim_of(step, episode)} for step in episode.steps]
     locks = [_lock(lock, episode, grades) for lock in episode.locks]
-    missing = ""
+    missing, floor = "", None
     try:
         level = finder.find(episode)
         states = list(states_of(level, episode))
@@ -67,6 +74,7 @@ def replay(
     except LevelError as error:
         missing = str(error)
     else:
+        floor = floor_of(level, states)
         steps = [step | view for step, view in zip(steps, views, strict=True)]
         locks = [lock | {"clues": found} for lock, found in zip(locks, clues, strict=True)]
         if any(shown["picture"] is None for group in (views, *clues) for shown in group):
@@ -80,6 +88,7 @@ def replay(
         "shortest": episode.shortest,
         "steps": steps,
         "locks": locks,
+        "floor": floor,
         "missing": missing,
     }
 

@@ -50,6 +50,11 @@ def _glyph(character: str, face: Face, size: int) -> Image.Image:
     return mask
 
 
+def has_glyph(character: str, face: Face) -> bool:
+    """False where the font would draw its box. U+FFFF is in no font."""
+    return _glyph(character, face, 32).tobytes() != _glyph("\uffff", face, 32).tobytes()
+
+
 def text_width(text: str, size: float, face: Face = "bold") -> float:
     """The width in pixels of one line at a font size in pixels."""
     return size * sum(_advance(character, face) for character in text)

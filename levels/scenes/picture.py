@@ -8,7 +8,8 @@ from PIL import Image
 from pydantic import InstanceOf, PlainSerializer
 
 from levels.boxes import WHOLE, Box, centred, contains, overlap, within
-from levels.picture import Picture
+from levels.picture import Outline, Picture, Spot
+from levels.scenes import floor
 from levels.scenes.camera import Camera, box_around
 from levels.scenes.render.world import NOTHING, world_of
 from levels.scenes.spec import Place, Room
@@ -31,6 +32,12 @@ class Shot(Picture):
 
     def identity(self) -> str:
         return f"Shot{self.model_dump_json()}"
+
+    def floor_plan(self) -> tuple[Outline, ...]:
+        return floor.outlines(self.room)
+
+    def standpoint(self) -> tuple[Spot, Spot]:
+        return floor.standpoint(self.room, self.camera)
 
     def ids(self, size: int, box: Box = WHOLE) -> np.ndarray:
         """For each pixel, the place in `room.things` of what it shows."""

@@ -4,7 +4,7 @@
 function aimMark(aim) {
   const [left, top, right = left, bottom = top] = aim;
   const inset = [top, 1 - right, 1 - bottom, left].map((at) => `${100 * at}%`).join(" ");
-  return el("span", { class: aim.length === 2 ? "aim point" : "aim", style: `inset:${inset}` });
+  return el("i", { class: aim.length === 2 ? "aim point" : "aim", style: `inset:${inset}` });
 }
 
 function viewFigure(number, caption, missing, aim) {
@@ -122,9 +122,9 @@ function stepStage(replay, at) {
   return [
     el("div", { class: "column" },
       viewFigure(step.picture, [step.view, step.label && ` (${step.label})`, step.zoom], replay.missing, step.aim),
-      asked && deeds),
+      asked && [deeds, floorPlan(replay, at)]),
     el("div", { class: "column" },
-      !asked && deeds,
+      !asked && [deeds, floorPlan(replay, at)],
       ruleSection(replay, at),
       step.candidate && section("Candidate",
         el("span", { class: "candidate" }, candidate ?? "none could be read"), " ",

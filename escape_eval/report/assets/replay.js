@@ -28,7 +28,7 @@ function solutionStage(replay, episode, index) {
       diagnoses.length > 0 && section("Diagnosis",
         diagnoses.map((name) => el("p", {}, chip("caution", spaced(name)), ` ${index.diagnoses[name]}.`))),
       clues.length > 0 && section("Views that settle it", el("div", { class: "clues" }, clues))),
-    el("div", { class: "column" }, replay.locks.map((lock) => lockSection(lock, several))),
+    el("div", { class: "column" }, replay.locks.map((lock) => lockSection(lock, several)), floorPlan(replay, replay.steps.length)),
   ];
 }
 
@@ -58,7 +58,7 @@ function showReplay(replay, episode, index, { linkTo, onStep }) {
   let timer = null;
   const frames = [...replay.steps, null].map((step, at) =>
     el("button", { type: "button", "aria-label": step ? `Step ${at + 1}: ${step.view}` : "Solution", onclick: () => go(at) },
-      step ? [picture(step.picture, ""), el("span", { "data-kind": { true: "correct", false: "wrong" }[step.right] }, at + 1)] : "Solution"));
+      step ? [picture(step.picture, ""), step.aim && aimMark(step.aim), el("span", { "data-kind": { true: "correct", false: "wrong" }[step.right] }, at + 1)] : "Solution"));
   const film = el("div", { class: "film", role: "group", "aria-label": "Steps" }, frames);
   const button = (label, text, onclick) => el("button", { type: "button", "aria-label": label, onclick }, text);
   const back = button("Previous step", "←", () => go(now - 1));
