@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 
@@ -30,6 +32,8 @@ LOOKING = ("inspect", *POINTING)
 # Begins what stands for an action that could not be read. The rest of it says why.
 UNREADABLE = "(unreadable)"
 _JOINED_BY = {"enter": "at", "use": "on", "combine": "with|and"}
+# Bounds the work that a long reply can cause.
+_JOINTS_IN_A_NAME = 8
 _VERB = re.compile(r"\s*([a-z]+)(?:[:\s]|[.!]?\Z)", re.IGNORECASE | re.ASCII)
 
 
@@ -59,6 +63,16 @@ def parse_action(text: object, pointing: bool = True) -> Action:
         # "answer " + reply, where the model said nothing: an unparsed answer, not a slip.
         return Action(verb)
     raise Refused(f"Write it as: {USAGE[verb]}.")
+
+
+def other_readings(action: Action) -> Iterator[Action]:
+    """Split at an earlier joining word, since a name may hold one, as "rod with hook" does."""
+    words = _JOINED_BY.get(action.verb)
+    joints = re.finditer(rf"\s(?:{words})\s", action.thing, re.IGNORECASE) if words else ()
+    for joint in deque(joints, _JOINTS_IN_A_NAME):
+        thing, start = action.thing[: joint.start()], action.thing[joint.end() :]
+        for word in _JOINED_BY[action.verb].split("|"):
+            yield Action(action.verb, thing.strip(), f"{start} {word} {action.target}")
 
 
 def spell(action: Action) -> str:

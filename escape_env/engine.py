@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from escape_env.actions import Action, Refused, fold, quote
+from escape_env.actions import Action, Refused, fold, other_readings, quote
 from escape_env.pointing import DEFAULT_EXTENT, MAX_DEPTH, Look, clicked_point, zoomed_window
 from escape_env.scoring import score_reply
 from levels.boxes import WHOLE, Box, contains, smallest_at, within
@@ -73,7 +73,7 @@ def apply(level: Level, state: State, action: Action, extent: int = DEFAULT_EXTE
     if action.verb in _POINTING:
         result = _POINTING[action.verb](level, state, action, extent)
     else:
-        result = _VERBS[action.verb](level, state, action)
+        result = _VERBS[action.verb](level, state, _as_meant(level, state, action))
     return result._replace(state=_look(level, result.state))
 
 
@@ -173,6 +173,18 @@ def _find(name: str, among: Iterable[Named], kind: str) -> Named:
     names = ", ".join(thing.name for thing in choices)
     advice = f"Choose from: {names}." if names else "There is none."
     raise Refused(f"{quote(name)} is not {kind}. {advice}")
+
+
+def _as_meant(level: Level, state: State, action: Action) -> Action:
+    """The first reading whose parts are all things that the player knows."""
+    if not (others := list(other_readings(action))):
+        return action
+    locks = (*known_locks(level, state), *waiting_locks(level, state))
+    names = {fold(name) for name in (*state.inventory, *(lock.name for lock in locks))}
+    for one in (action, *others):
+        if fold(one.target) in names and (one.verb == "enter" or fold(one.thing) in names):
+            return one
+    return action
 
 
 def _held(level: Level, state: State, name: str) -> Item:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from escape_env.actions import Action, spell
 from escape_env.evidence import looks_for, zoom_to
 from levels.boxes import WHOLE
 from levels.errors import LevelError
@@ -116,11 +115,11 @@ def jobs_for(level: Level, clues: Mapping[str, tuple[Job, ...]]) -> list[Job]:
         found = Job(f"\nsee {lock.view}", frozenset(level.view(lock.view).needs), lock.view)
         sights = clues.get(lock.name, ()) + (() if level.is_single_question else (found,))
         code = lock.solution and lock.solution.model_reply()
-        action = spell(Action("enter" if code else "use", code or lock.item or "", lock.name))
+        action = f"enter {code} at {lock.name}" if code else f"use {lock.item} on {lock.name}"
         first = frozenset(needs[lock.name] | {sight.name for sight in sights})
         jobs |= {job.name: job for job in (*sights, Job(lock.name, first, None, (action,)))}
     for item in level.items:
-        action = spell(Action("combine", *item.parts)) if item.parts else f"take {item.name}"
+        action = "combine {} with {}".format(*item.parts) if item.parts else f"take {item.name}"
         jobs[item.name] = Job(item.name, frozenset(needs[item.name]), item.view, (action,))
 
     all_needs = {name: job.needs for name, job in jobs.items()}

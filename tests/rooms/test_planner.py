@@ -8,7 +8,7 @@ from escape_env import engine, planner
 from escape_env.actions import Refused, parse_action
 from escape_env.planner import dead_end, plan, shortest_steps
 from levels.question import Fact
-from levels.schema import Item, Lock
+from levels.schema import Item, Level, Lock
 from tests.fakes import code_lock
 from tests.rooms.fakes import room, study, view
 
@@ -106,7 +106,7 @@ DEAD_ENDS = {
         ],
     ),
     "is refused": room(
-        [view(1)], [Lock(name="lid on top", item="key")], [Item(name="key", view="scene1")]
+        [view(1)], [Lock(name="lid" + " on top" * 9, item="key")], [Item(name="key", view="scene1")]
     ),
 }
 
@@ -125,3 +125,16 @@ def test_a_clue_that_play_can_destroy_is_a_dead_end():
         [view(1), shelf], [box("door", "scene2", "scene1")], [Item(name="hat", view="scene2")]
     )
     assert "stops showing it after hat" in dead_end(level)
+
+
+@pytest.mark.parametrize("parts", [("line", "rod with hook"), ("hook and eye", "salt and pepper")])
+def test_a_name_may_hold_the_word_that_joins_an_action(parts):
+    items = [Item(name=name, view="scene1") for name in (*parts, "hook")]
+    items.append(Item(name="key on a string", parts=parts))
+    locks = [
+        code_lock(evidence=(("scene1",),), name="box at the window"),
+        Lock(name="door on the left", item="key on a string", needs=("box at the window", "hook")),
+    ]
+    level = Level(id="a", family="a", views=(view(1),), locks=locks, items=items)
+    assert dead_end(level) is None
+    assert "combine {} with {}".format(*parts) in plan(level).actions
