@@ -13,6 +13,7 @@ from escape_eval.cli.players import player_label, usual_folder
 from escape_eval.cli.terminal import note, say
 from escape_eval.flags.declare import flag, given, with_flags
 from escape_eval.flags.runs import LevelFlags
+from escape_eval.play.defaults import with_usual_zoom
 from escape_eval.play.folder import AGENT, Folder
 from escape_eval.play.game import Game
 from escape_eval.play.server import USUAL_PORT, address, listen, make_server
@@ -31,7 +32,8 @@ def command(
     player: Annotated[str | None, flag("A name to tell this person's run by.", "NAME")] = None,
     hints: Annotated[bool, flag("Offer hints. They are counted.", None, "--hints")] = False,
     zoom: Annotated[
-        bool | None, flag("Offer zoom. [default: in scenes]", None, "--zoom/--no-zoom")
+        bool | None,
+        flag("Offer zoom. [default: in scenes, and for large pictures]", None, "--zoom/--no-zoom"),
     ] = None,
     image_size: Annotated[
         int | None, flag("The side of each view. [default: 512]", "PIXELS")
@@ -59,6 +61,7 @@ def command(
         **given(episodes=episodes, image_size=image_size, max_steps=max_steps, zoom=zoom),
     )
     out = (out or usual_folder(config)).expanduser()
+    config = with_usual_zoom(config, out)
     with listen(port) as listener, Folder.opened(config, out) as folder:
         game = Game(folder)
         if folder.waiting:

@@ -76,7 +76,7 @@ def advance(game):
 
 def act(game, *words):
     move = Move(**dict(zip(("verb", "thing", "target"), words, strict=False)))
-    return game.act(game.state()["turn"], move.spell())
+    return game.act(game.state()["turn"], move)
 
 
 def logged(out):
@@ -84,9 +84,9 @@ def logged(out):
 
 
 @contextmanager
-def served(source, out, **settings):
+def served(source, out, port=0, **settings):
     """The address of a real server."""
-    with listen(0) as listener, sitting(source, out, **settings) as game:
+    with listen(port) as listener, sitting(source, out, **settings) as game:
         server, url = make_server(game, listener), address(listener)
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

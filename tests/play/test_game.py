@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from escape_env.actions import Refused
 from escape_env.env import EscapeRoomEnv
 from escape_eval.cli import main
 from escape_eval.play import folder
+from escape_eval.play.defaults import with_usual_zoom
 from escape_eval.play.game import Stale
 from escape_eval.runs import read_run
 from levels.errors import UserError
@@ -22,6 +24,7 @@ from tests.play.helpers import (
     STUDY_SOLUTION,
     act,
     advance,
+    config_of,
     logged,
     sitting,
     write_levels,
@@ -213,3 +216,24 @@ def test_the_version_1_sample_resumes_and_a_newer_one_is_refused(out):
     file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 2}))
     with pytest.raises(UserError, match="format version 2"), sitting(source, out, episodes=2):
         pass
+
+
+def test_small_print_in_a_screenshot_can_be_zoomed_on(tmp_path, out):
+    source = write_levels(tmp_path / "levels", QUESTION)
+    small = config_of(source, image_size=96)
+    assert with_usual_zoom(small, out).zoom is None
+    with sitting(source, tmp_path / "earlier", image_size=96):
+        pass
+    # Stripes of 2 px, which run together in the whole picture.
+    stripes = np.tile(np.array([0, 0, 255, 255], np.uint8), (1080, 480))
+    Image.fromarray(stripes).save(Path(source.path) / "level0" / "scene1.png")
+    assert with_usual_zoom(small, tmp_path / "earlier").zoom is None
+    with sitting(source, out, image_size=96, zoom=with_usual_zoom(small, out).zoom) as game:
+        whole = advance(game)["room"]["scenes"][0]
+        with pytest.raises(Refused, match="too small"):
+            act(game, "zoom", "500 500 501 501")
+        room = act(game, "zoom", "480 480 505 505")["room"]
+        pictures = (game.picture(shown["picture"]) for shown in (whole, room["zoomed"]))
+        before, after = (np.asarray(Image.open(io.BytesIO(file)))[48].std() for file in pictures)
+    assert before < 10 and after > 100
+    assert len(room["journal"]) == 1

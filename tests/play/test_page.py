@@ -1,5 +1,7 @@
+import json
 import re
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -7,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from escape_env.actions import parse_action
 from escape_env.planner import plan
 from levels.source import Source
-from tests.play.helpers import MARKUP, STUDY, logged, served, write_levels
+from tests.play.helpers import MARKUP, QUESTION, STUDY, logged, served, write_levels
 
 pytestmark = [
     pytest.mark.browser,
@@ -20,10 +22,18 @@ FLAGS = [
     "--no-first-run",
     "--disable-quic",
 ]
-PATIENCE = 120_000
+PATIENCE = 40_000
 FOCUSED_BUTTON = """() => {
     const button = document.querySelector("button:focus");
     return button?.ariaLabel ?? button?.lastChild.textContent ?? "";
+}"""
+LOSE_A_REPLY = """() => {
+    const real = fetch;
+    window.fetch = async (...request) => {
+        window.fetch = real;
+        await real(...request);
+        throw new TypeError("lost");
+    };
 }"""
 
 
@@ -32,7 +42,7 @@ def context():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        context = browser.new_context(reduced_motion="reduce")
+        context = browser.new_context(reduced_motion="reduce", has_touch=True)
         context.set_default_timeout(PATIENCE)
         yield context
         browser.close()
@@ -130,7 +140,8 @@ def test_a_room_is_escaped_by_keyboard_across_a_reload_and_a_second_tab(page, co
         expect(other.locator("#message")).to_contain_text("Try the wall.")
         page.bring_to_front()
         press(page, "/", "End", *"153", "Enter")
-        expect(other.locator("#message")).to_have_text("The drawer opens.")
+        opened = "The drawer opens. Now you can look at: cellar."
+        expect(other.locator("#message")).to_have_text(opened)
         other.close()
 
         choose("Take nut and bolt")
@@ -206,3 +217,147 @@ def test_a_person_zooms_by_dragging_and_clicks_places_on_any_wall(page, tmp_path
         "inspect scene4",
         "click 750 250",
     ]
+
+
+def pinch(page, x, y, apart, to):
+    frame, touch = page.locator("#frame").bounding_box(), page.context.new_cdp_session(page)
+    for kind, gap in (("touchStart", apart), ("touchMove", to), ("touchEnd", None)):
+        ends = (x - gap / 2, x + gap / 2) if gap else ()
+        points = [
+            {"x": frame["x"] + at * frame["width"], "y": frame["y"] + y * frame["height"]}
+            for at in ends
+        ]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def test_a_scene_is_played_on_a_phone_with_the_actions_of_an_agent(page, tmp_path):
+    source = Source(suite="scenes,rung=1,theme=study")
+    page.set_viewport_size({"width": 390, "height": 800})
+    with served(source, tmp_path, episodes=1, image_size=64) as url:
+        page.goto(url)
+        click(page, "Start")
+        click(page, "Turn left: west wall, not seen, costs a step")
+        press(page, "ArrowRight")
+        expect(page.locator("#caption")).to_have_text("north wall")
+        click(page, re.compile("Turn left: west wall, seen$"))
+        place = page.locator(".spot").first.text_content()
+        page.locator(".spot").first.tap()
+        expect(page.locator("#caption")).to_have_text(place)
+        expect(page.locator("#message")).to_have_text(f"You inspect the {place}.")
+        pinch(page, 0.5, 0.25, 0.1, 0.4)
+        expect(page.locator("#caption")).to_have_text(f"{place}, zoomed")
+        pinch(page, 0.5, 0.5, 0.4, 0.1)
+        expect(page.locator("#caption")).to_have_text(place)
+        press(page, "Escape")
+        expect(page.locator("#caption")).to_have_text("west wall")
+        expect(page.locator("#message")).to_have_text("As you last saw it.")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        press(page, *source.open()[0].exit.solution.answer, "Enter")
+        expect(page.get_by_role("heading", name="Correct")).to_be_focused()
+        assert not re.search(r"scene\d", page.locator("#room").text_content())
+    turned, clicked, zoomed, _ = (step.action.split() for step in logged(tmp_path)[0].steps)
+    assert (turned, clicked[0], zoomed[0]) == (["inspect", "scene4"], "click", "zoom")
+    assert [float(at) for at in zoomed[1:]] == pytest.approx([375, 125, 625, 375], abs=5)
+
+
+def test_the_chosen_lock_stays_and_neither_slips_nor_a_restart_cost_anything(page, tmp_path):
+    room = {
+        "views": {"scene2": {"label": "safe"}, "scene3": {"label": "chest"}},
+        "locks": [
+            {**QUESTION, "name": "chest", "view": "scene3"},
+            {**QUESTION, "name": "safe", "view": "scene2", "answer": "0420", "attempts": 3},
+        ],
+    }
+    source, out = write_levels(tmp_path / "levels", room), tmp_path / "run"
+    with served(source, out) as url:
+        page.goto(url)
+        click(page, "Start")
+        for place in ("chest", "safe"):
+            click(page.locator("#scenes"), re.compile(place))
+        press(page, *["ArrowRight"] * 4)
+        expect(page.locator("#caption")).to_have_text("chest")
+        press(page, *"O420", "Enter")
+        expect(page.locator(".warning")).to_contain_text("This keypad has no letter O.")
+        field = page.get_by_label("Answer for the safe")
+        field.fill("1111")
+        page.evaluate(LOSE_A_REPLY)
+        press(page, "Enter")
+        expect(page.locator("#toast")).to_contain_text("The reply was lost")
+        expect(field).to_have_value("")
+        field.fill("11-11")
+        press(page, "Enter", "Enter")
+        expect(page.locator(".warning")).to_contain_text("tried that already")
+        field.fill("04")
+        click(page.locator("#scenes"), re.compile("chest"))
+        at_last_move = json.loads((out / "playing.json").read_text())["seconds"]
+    assert json.loads((out / "playing.json").read_text())["seconds"] > at_last_move
+    with served(source, out, port=urlsplit(url).port):
+        press(page, *"20", "Enter")
+        expect(page.get_by_role("heading", name="You escaped!")).to_be_focused()
+    with served(source, out, port=urlsplit(url).port):
+        click(page, "Finish")
+        expect(page.locator("#lobby")).to_contain_text("That was the last room")
+    assert [(one.lock, one.reply) for one in logged(out)[0].attempts] == [
+        ("safe", "1111"),
+        ("safe", "0420"),
+    ]
+
+
+def test_people_get_their_own_words_and_keys(page, tmp_path):
+    keyed = {
+        "task": "prop_usage",
+        "question": "Where is the pot used? Start in scene2. Reply between <ans> and </ans>.",
+        "keys": [["scene3"], ["fire"], ["pot"]],
+        "views": {"scene2": {"label": "desk"}, "scene3": {"label": "hearth"}},
+    }
+    source = write_levels(
+        tmp_path / "levels",
+        keyed,
+        {**QUESTION, "answer": "#42*"},
+        {"task": "sequence", "question": "In which order?", "answer": "BDAC"},
+        {"task": "choice", "question": "Which?", "options": ["cat", "dog"], "answer": "dog"},
+    )
+    with served(source, tmp_path / "run") as url:
+        page.goto(url)
+        click(page, "Start")
+        expect(page.locator("#asked")).to_have_text(
+            "Where is the pot used? Start in the desk. Reply."
+        )
+        expect(page.locator("#panel")).to_contain_text("For full marks, name three things")
+        page.locator("textarea").fill("The fire in the hearth")
+        press(page, "Enter")
+        for words in ("0.67", "names the hearth, fire and pot.", "You left out pot."):
+            expect(page.locator(".ending")).to_contain_text(words)
+        for code, keys in (("#42*", "123456789*0#←"), ("BDAC", "ABCD←")):
+            click(page, "Next room")
+            expect(page.locator(".key")).to_have_text([*keys])
+            for key in [*code, "Submit"]:
+                click(page, key)
+        click(page, "Next room")
+        press(page, "a", "b", "Enter")
+        click(page, "Finish")
+        expect(page.locator(".result b")).to_have_text("Score 91.7%")
+    replies = [episode.attempts[0].reply for episode in logged(tmp_path / "run")]
+    assert replies[1:] == ["#42*", "BDAC", "B"]
+
+
+def test_a_booklet_shows_how_to_read_it_on_a_phone(page, tmp_path):
+    room = {
+        "views": {"scene3": {"label": "booklet page 1", "needs": "booklet"}},
+        "locks": [{**QUESTION, "name": "door"}],
+        "items": [{"name": "booklet", "view": "scene1"}],
+    }
+    source = write_levels(tmp_path / "levels", room)
+    for spare in ("open.png", "icon.png"):
+        (tmp_path / "levels" / "level0" / spare).unlink()
+    page.set_viewport_size({"width": 390, "height": 800})
+    with served(source, tmp_path / "run") as url:
+        page.goto(url)
+        click(page, "Start")
+        click(page, "Take booklet")
+        expect(page.locator("#message")).to_contain_text("Now you can look at: booklet page 1.")
+        expect(page.locator("#reading button")).to_be_in_viewport(ratio=1)
+        click(page, re.compile("Open booklet page 1"))
+        expect(page.locator("#caption")).to_have_text("booklet page 1")
+        for shown in ("#frame", "#scenes [aria-current]"):
+            expect(page.locator(shown)).to_be_in_viewport(ratio=0.98)

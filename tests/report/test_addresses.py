@@ -41,8 +41,8 @@ def test_no_report_or_gif_names_the_server(tmp_path, monkeypatch):
     (stored,) = read_run(tmp_path / "a").episodes()
     assert server.url in stored.error
     page = report(tmp_path / "a", out=tmp_path / "report.html")
-    drawn, draw = [], gif._frame
-    monkeypatch.setattr(gif, "_frame", lambda *args: drawn.append(args[-1]) or draw(*args))
+    drawn, draw = [], gif.draw_frames
+    monkeypatch.setattr(gif, "draw_frames", lambda *args: drawn.append(args) or draw(*args))
     assert main(["report", str(tmp_path / "a"), "--gif", str(tmp_path / "a.gif")]) == 0
     for shown in (page.text + json.dumps([page.index, page.replays]), str(drawn)):
         assert "[server] answered 500: no route to [server]" in shown

@@ -100,10 +100,14 @@ def test_runs_with_errors_no_episodes_or_a_lost_suite_still_give_a_report(tmp_pa
 
 
 def test_how_the_model_was_reached_is_left_out(tmp_path, out):
-    model = {"name": "openai:m", "base_url": "http://localhost:1/inner", "options": {"k": "inner"}}
-    info = {"name": "openai:m", "revision": "r17", "server": "http://localhost:1/inner"}
+    model = {
+        "name": "openai:m",
+        "base_url": "http://localhost:1/backstage",
+        "options": {"k": "backstage"},
+    }
+    info = {"name": "openai:m", "revision": "r17", "server": "http://localhost:1/backstage"}
     page = report(write_run(tmp_path / "a", [1], model=model, record={"model": info}), out=out)
-    assert "r17" in page.text and "inner" not in page.text
+    assert "r17" in page.text and "backstage" not in page.text
 
 
 def test_key_steps_are_marked_once_graded(tmp_path, out):
