@@ -72,6 +72,7 @@ def cabin_door(rng: Random) -> Mesh:
     fittings = join(
         porthole(0.18, BRASS).at(y=1.83),
         flat(oval(0.3, 0.3), DARK_GLASS).at(0, 1.83, 0.006),
+        _gleam().at(0, 1.83, 0.007),
         louvre.at(y=0.52),
         _strap(0.7, BRASS).scaled(side, 1, 1).at(y=0.93),
         _strap(0.22, BRASS).scaled(side, 1, 1).at(y=1.68),
@@ -93,6 +94,7 @@ def steel_door(rng: Random) -> Mesh:
     fittings = join(
         moulding(chamfered(port + 0.08, 0.36, 0.06), ridge(0.04, 0.025), STEEL).at(y=1.8),
         flat(chamfered(port + 0.04, 0.32, 0.05), DARK_GLASS).at(0, 1.8, 0.003),
+        _gleam().at(0, 1.8, 0.004),
         plaque(chamfered(0.68, 0.5, 0.06), 0.014, 0.02, leaf._replace(shade=0.75)).at(y=0.7),
         [slab(0.46, 0.022, 0.02, SHADOW).at(y=0.7 + y) for y in spaced(0.3, 0.06)],
         slab(0.7, 0.2, 0.005, STEEL).at(y=0.24),
@@ -140,7 +142,7 @@ def crypt_door(rng: Random) -> Mesh:
 
 def plank_door(rng: Random) -> Mesh:
     high, side = rng.uniform(2.08, 2.16), rng.choice((-1, 1))
-    leaf, log = rng.choice((WOOD, PAINTED)), LOG._replace(shade=0.6)
+    leaf, log = rng.choice((WOOD, PAINTED)), LOG._replace(shade=0.36)
     ledge = leaf._replace(shade=1.25)
     brace = slab(1.0, 0.11, 0.018, ledge, 0.005).turned(z=side * 38).at(y=0.58)
     shoe = [(*polar(0.075, 130 + 28 * step), 0.006) for step in range(11)]
@@ -178,3 +180,13 @@ def _pull(paint: Paint) -> Mesh:
     return join(
         stud(0.045, paint, 8), ring(0.058, 0.01, paint, 12).turned(x=80).at(0, -0.055, 0.025)
     )
+
+
+def _gleam() -> Mesh:
+    """Two streaks of light, which tell a dark pane from a hole."""
+    paint = DARK_GLASS._replace(colour="#587484")
+    streaks = (
+        flat(rectangle(0.04, 0.21), paint).at(-0.02),
+        flat(rectangle(0.014, 0.18), paint).at(0.03),
+    )
+    return join(streaks).turned(z=-40)

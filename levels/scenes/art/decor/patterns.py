@@ -133,9 +133,11 @@ def _stones(rows: int, fewest: int) -> Image.Image:
     corner = np.hypot(np.maximum(12 - ends, 0), np.maximum(12 - _edge(y, _SIZE / rows), 0))
     height = np.sqrt(np.clip((10 - corner) / 8, 0, 1))
     rough = sum(noise(30 + n, 7 * 3**n, size=_SIZE) / 2.2**n for n in range(4))
-    face = 0.85 + 0.08 * tones[..., 0] + 0.035 * rough + 0.4 * _lit(height + 0.25 * rough)
-    value = 0.5 + (face - 0.5) * np.minimum(height * 1.6, 1)
-    return grey(value[..., None] * (1 + tones[..., 1:] * (0.02, 0, -0.03)))
+    pits = np.clip(noise(40, 70, size=_SIZE) + 0.4 * noise(41, 6, size=_SIZE) - 0.8, 0, 0.3)
+    relief = height + 0.55 * rough - 1.2 * pits
+    face = 0.8 + 0.11 * tones[..., 0] + 0.4 * (_lit(relief) - 0.1 * pits) + 0.05 * rough
+    value = 0.44 + (face - 0.44) * np.minimum(height * 1.6, 1)
+    return grey(value[..., None] * (1 + tones[..., 1:] * (0.03, 0, -0.04)))
 
 
 def _peeled() -> Image.Image:

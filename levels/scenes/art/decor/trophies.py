@@ -76,7 +76,7 @@ def stone_rose(rng: Random) -> Mesh:
     petals = rng.choice((5, 6, 8))
     foil = moulding(oval(0.95 / petals, 0.21, 14), ridge(0.022, 0.045), STONE).at(y=0.16)
     return hung(
-        flat(oval(0.62, 0.62, 28), STONE._replace(shade=0.4)).at(z=0.012),
+        flat(oval(0.62, 0.62, 28), STONE._replace(shade=rng.uniform(0.2, 0.4))).at(z=0.012),
         moulding(oval(0.66, 0.66, 28), ogee(0.07, 0.07), STONE),
         wheeled(foil, petals),
         stud(0.075, STONE, 10).at(z=0.02),

@@ -116,7 +116,13 @@ def log_table(rng: Random) -> Mesh:
 def firewood_rack(rng: Random) -> Mesh:
     across, tiers, radius = rng.randint(5, 7), rng.randint(3, 4), 0.075
     width, height = across * radius * 2 + 0.2, 0.3 + tiers * radius * 1.7
-    billet = forward(log(radius + 0.01, 0.38, 8)).at(z=-0.19)
+    sapwood, heart = Paint("#d8b884", gloss=0), Paint("#b88c58", gloss=0)
+    billet = join(
+        cylinder(radius + 0.003, 0.38, BARK, 8),
+        cylinder(radius - 0.006, 0.001, sapwood, 8).at(y=0.38),
+        cylinder(radius * 0.5, 0.001, heart, 8).at(0.006, 0.381),
+    )
+    billet = forward(billet).at(z=-0.19)
     logs = [
         billet.turned(z=rng.uniform(0, 45)).at(
             x, 0.1 + radius + tier * radius * 1.65, rng.uniform(-0.02, 0.03)

@@ -26,11 +26,11 @@ def boots(rng: Random) -> Mesh:
 
 def pile_of_papers(rng: Random) -> Mesh:
     parts, y = [], 0.0
-    for number in range(rng.randint(11, 16)):
+    for number in range(rng.randint(9, 14)):
         folder = number % 4 == 2
-        thick = 0.018 if folder else rng.uniform(0.03, 0.06)
+        thick = 0.018 if folder else rng.uniform(0.02, 0.04)
         paint = toned(TINT, 0.6) if folder else toned(PAPER, rng.uniform(0.6, 0.95))
-        bundle = box(0.34 + 0.02 * folder, thick, 0.26 + 0.02 * folder, paint)
+        bundle = box(0.3 + 0.02 * folder, thick, 0.22 + 0.02 * folder, paint)
         parts.append(bundle.turned(rng.uniform(-14, 14)).at(rng.uniform(-0.02, 0.02), y))
         y += thick
     return slim(join(parts))
@@ -40,13 +40,13 @@ def rubble(rng: Random) -> Mesh:
     paint = toned(stone(rng), 0.7)
 
     def ashlar(x: float, y: float, z: float) -> Mesh:
-        block = box(rng.uniform(0.2, 0.26), 0.15, 0.17, toned(paint, rng.uniform(0.6, 1.1)), 0.018)
-        return block.turned(rng.uniform(-25, 25)).at(x, y, z)
+        block = box(rng.uniform(0.17, 0.21), 0.15, 0.17, toned(paint, rng.uniform(0.6, 1.1)), 0.018)
+        return block.turned(rng.uniform(-14, 14)).at(x, y, z)
 
-    def chip() -> Mesh:
-        lump = ball(rng.uniform(0.025, 0.05), toned(paint, rng.uniform(0.5, 1)), 5)
+    def chip(x: float) -> Mesh:
+        lump = ball(rng.uniform(0.02, 0.04), toned(paint, rng.uniform(0.5, 1)), 5)
         lump = lump.turned(rng.uniform(0, 90), x=rng.uniform(0, 90)).grounded()
-        return lump.at(rng.uniform(-0.2, 0.2), 0, rng.uniform(0.06, 0.2))
+        return lump.at(x, 0, rng.uniform(0.11, 0.2))
 
     blocks = [ashlar(-0.12, 0, -0.08), ashlar(0.13, 0, -0.06), ashlar(0, 0.15, -0.08)]
-    return slim(join(blocks, [chip() for _ in range(8)]))
+    return slim(join(blocks, [chip(0.085 * n) for n in range(-2, 3)]))

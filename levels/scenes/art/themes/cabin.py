@@ -33,7 +33,7 @@ _EAVES, _RIDGE = 2.72, 0.6
 
 
 def cabin(rng: Random, width: float, depth: float, height: float) -> Mesh:
-    girth, dark = rng.uniform(0.24, 0.3), LOG._replace(shade=0.55)
+    girth, dark = rng.uniform(0.24, 0.3), LOG._replace(shade=0.36)
     boards = Paint("wall", PLANKS, shade=0.95)
 
     def wall(length: float) -> Mesh:
@@ -83,10 +83,10 @@ THEME = Theme(
     name="cabin",
     height=3.6,
     palettes=(
-        ("#905434", "#4c301e", "#46705a", "#b03430", "#8c8478", "#d4a874", "#b49c7c", "#ecdfc4"),
-        ("#8c5836", "#482e20", "#9c3c30", "#35684c", "#948878", "#c8a078", "#c0a884", "#e4d6b8"),
-        ("#965a34", "#463024", "#b8843c", "#38598c", "#8c8884", "#dcb888", "#ac9478", "#f0e6d0"),
-        ("#88503a", "#422c22", "#44688c", "#bc5c2c", "#908878", "#bca488", "#bc9e74", "#e8e0cc"),
+        ("#905434", "#4c301e", "#46705a", "#b03430", "#8c8478", "#d4a874", "#94806a", "#ecdfc4"),
+        ("#8c5836", "#482e20", "#9c3c30", "#35684c", "#948878", "#c8a078", "#9c866c", "#e4d6b8"),
+        ("#965a34", "#463024", "#b8843c", "#38598c", "#8c8884", "#dcb888", "#8c7c68", "#f0e6d0"),
+        ("#88503a", "#422c22", "#44688c", "#bc5c2c", "#908878", "#bca488", "#9c7c58", "#e8e0cc"),
     ),
     tints=(
         *("#b83830", "#356c48", "#38608c", "#dca840", "#ece0c4"),

@@ -27,7 +27,7 @@ _SPRING = CORNICE + 0.16
 
 
 def crypt(rng: Random, width: float, depth: float, height: float) -> Mesh:
-    masonry = Paint("wall", BLOCKS._replace(metres=rng.choice((1.7, 2.1))), gloss=0.08, shade=1.15)
+    masonry = Paint("wall", BLOCKS._replace(metres=rng.choice((1.7, 2.1))), gloss=0.08, shade=1.35)
     reach, ribs = min(width, depth) / 6, rng.choice((2, 3))
     fan, corner = (_fan(reach, height, quarters, ribs) for quarters in (2, 1))
     shaft = [(0.06, 0), (0.06, 0.3), (0.045, 0.34), (0.045, 1.3), (0.06, 1.33), (0.045, 1.36)]
@@ -35,7 +35,8 @@ def crypt(rng: Random, width: float, depth: float, height: float) -> Mesh:
 
     def wall(length: float) -> Mesh:
         piers = [fan.at(side * length / 6) for side in (-1, 1)]
-        return join(band(length, 0, height, masonry), piers)
+        web = cobwebs.cobweb(rng.randrange(3)).at(0.09 - length / 2, _SPRING - 0.09, 0.008)
+        return join(band(length, 0, height, masonry), piers, web)
 
     rib = slab(0.12, 1, 0.09, STONE, 0.03)
     crossing = join(
@@ -44,7 +45,7 @@ def crypt(rng: Random, width: float, depth: float, height: float) -> Mesh:
         [stud(0.2, STONE, 8).at(x, y, 0.03) for x, y in rectangle(width / 3, depth / 3)],
     )
     return join(
-        floor(width, depth, Paint("floor", FLAGSTONES, gloss=0.2)),
+        floor(width, depth, Paint("floor", FLAGSTONES, gloss=0.2, shade=1.3)),
         walls(wall, width, depth),
         corners(join(column, corner.turned(45)), width, depth),
         course(width, depth, rail(0, 0.26, 0.03), STONE._replace(shade=0.6)),
@@ -115,7 +116,6 @@ THEME = Theme(
         trophies.coat_of_arms,
         trophies.skull_niche,
         trophies.stone_rose,
-        cobwebs.cobweb,
     ),
     things=THINGS["crypt"],
 )

@@ -30,7 +30,7 @@ _DADO = 0.9
 
 def ship(rng: Random, width: float, depth: float, height: float) -> Mesh:
     hull = Paint("wall", PLANKS, gloss=0.2, shade=1.15)
-    lining = Paint(rng.choice(("painted", "painted", "dark wood")), PLANKS, gloss=0.25, shade=1.1)
+    lining = Paint("painted", PLANKS, gloss=0.25, shade=rng.uniform(0.9, 1.3))
     timber, step = DARK_WOOD._replace(shade=1.35), rng.uniform(1.05, 1.2)
     frame = _frame(height, rng.uniform(0.45, 0.6), timber)
 
@@ -82,7 +82,7 @@ THEME = Theme(
     height=3.0,
     palettes=(
         ("#8e5230", "#4a2c1c", "#2f6478", "#a8332f", "#d9a845", "#d0a672", "#bca47e", "#e6d6b4"),
-        ("#8a5630", "#46281a", "#94382e", "#2c4a78", "#d9a845", "#d2ae7c", "#b8a07c", "#d8b98a"),
+        ("#8a5630", "#46281a", "#5c7480", "#2c4a78", "#d9a845", "#d2ae7c", "#b8a07c", "#d8b98a"),
         ("#925430", "#4e2e1c", "#33527e", "#a83a34", "#dcb058", "#e2d6ba", "#c2a070", "#ece2ca"),
         ("#8c5434", "#442c1e", "#3a6c56", "#b8862f", "#d2a04a", "#c8b08a", "#b49c78", "#dccca6"),
         ("#965c34", "#4c2e1e", "#d8ccae", "#9c3434", "#d9a845", "#5c94a0", "#c4a678", "#e8dcc0"),

@@ -7,7 +7,7 @@ from levels.scenes.art.decor.architecture import band, ceiling, course, floor, o
 from levels.scenes.art.decor.patterns import PARQUET, WALLPAPERS
 from levels.scenes.art.decor.relief import flat, moulding, plaque, rectangle, slab, spaced, star
 from levels.scenes.art.furniture import CENTREPIECES, FILLERS, FURNITURE, SHELVES
-from levels.scenes.art.paints import BRASS, DARK_WOOD, MOTTLE, WOOD
+from levels.scenes.art.paints import BRASS, DARK_WOOD, MOTTLE
 from levels.scenes.art.things import THINGS
 from levels.scenes.mesh import Mesh, Paint, join
 from levels.scenes.spec import Lighting
@@ -20,7 +20,9 @@ _DADO, _FRIEZE = 0.95, 2.62
 def study(rng: Random, width: float, depth: float, height: float) -> Mesh:
     paper = Paint("wall", rng.choice(WALLPAPERS), gloss=0.03, shade=1.3)
     timbered = rng.random() < 0.5
-    stiles, panels = rng.choice(((DARK_WOOD, WOOD), (DARK_WOOD, DARK_WOOD), (_TRIM, _TRIM)))
+    # Never bare wood, against which the furniture would be lost.
+    dado = Paint("wall", MOTTLE, gloss=0.25, shade=0.5)
+    stiles, panels = rng.choice(((dado, dado), (_TRIM, dado), (_TRIM, _TRIM)))
     beams, step = DARK_WOOD._replace(shade=1.5) if timbered else _TRIM, rng.uniform(0.5, 0.7)
     panel = join(
         moulding(rectangle(step - 0.1, 0.6), [(0, 0), (0.01, 0.02), (0.03, 0)], stiles),
@@ -30,7 +32,7 @@ def study(rng: Random, width: float, depth: float, height: float) -> Mesh:
 
     def wall(length: float) -> Mesh:
         return join(
-            band(length, 0, _DADO, stiles._replace(shade=0.85)),
+            band(length, 0, _DADO, stiles._replace(shade=0.85 * stiles.shade)),
             band(length, _DADO, _FRIEZE, paper),
             band(length, _FRIEZE, height, Paint("wall", MOTTLE, shade=0.55)),
             [panel.at(x, 0.53) for x in spaced(length - 0.1, step)],

@@ -11,9 +11,9 @@ from levels.scenes.solids import ball, cylinder, extrude, lathe, sheet
 def cranium(paint: Paint = BONE, sides: int = 14) -> Mesh:
     """A skull 0.15 high. One of few sides has no cheekbones."""
     # A cap of the same ellipsoid as the head, so that it lies flush.
-    cap = lathe([(0, 0.5), (0.26, 0.96), (0.13, 0.99), (0, 1)], HOLLOW, 10)
+    cap = lathe([(0, 0.5), (0.27, 0.965), (0.13, 1), (0, 1.01)], HOLLOW, 10)
     socket = cap.turned(23, x=101).scaled(0.06, 0.058, 0.07).at(y=0.092)
-    cheek = egg(0.019, 0.014, 0.024, paint, 6).at(0.031, 0.056, 0.036)
+    cheek = egg(0.017, 0.017, 0.028, paint, 8).at(0.026, 0.056, 0.028)
     nose = extrude([(-0.009, 0.044), (0.009, 0.044), (0, 0.066)], 0.012, HOLLOW).at(z=0.0555)
     jaw = spun([(0.8, 0), (1, 0.14), (1, 0.65), (0.9, 1)], 0.034, 0.07, paint, 10)
     # Each gap between teeth lies on one of the jaw's flat sides.
@@ -22,7 +22,7 @@ def cranium(paint: Paint = BONE, sides: int = 14) -> Mesh:
     return join(
         egg(0.06, 0.058, 0.07, paint, sides).at(y=0.092),
         join(jaw, teeth).at(z=0.032),
-        cylinder(0.03, 0.05, paint, 6, 0.04).at(z=-0.01),
+        cylinder(0.036, 0.06, paint, 10, 0.047).at(z=-0.004),
         mirrored(join(socket, [cheek] if sides > 10 else [])),
         nose,
     )
