@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.backends import Backend, Budget, BudgetSpent, ModelInfo, ModelSpec, Reply, Unsupported
-from escape_eval.batch.pace import Pace
+from escape_eval.batch.pace import Pace, Waiting
 from escape_eval.batch.player import unplayed
 from escape_eval.batch.ray_start import start_ray
 from escape_eval.batch.ray_worker import Answer, Ledger, Worker, machine_name
@@ -92,10 +92,12 @@ class Cluster:
         return _Described(self._open(self._ray.get(actor.describe.remote(spec))))
 
     def play(
-        self, config: RunConfig, levels: Sequence[Level], indices: Sequence[int], rule: Any
+        self, config: RunConfig, levels: Sequence[Level], indices: Waiting, rule: Any
     ) -> Generator[Episode, None, None]:
         actors = self._staff(config.specs, len(indices))
-        ray, waiting = self._ray, deque(indices)
+        # None stands for the next of `indices`.
+        ray, fresh = self._ray, iter(indices)
+        waiting: deque[int | None] = deque([None] * len(indices))
         # An actor gets a level only once it is up, so one that waits for a machine holds none.
         jobs: dict[Any, tuple[Any, int | None]] = {
             actor.prepare.remote(config, rule): (actor, None) for actor in actors
@@ -111,6 +113,7 @@ class Cluster:
         def hand_out() -> None:
             while idle and waiting and not spent and pace.allows_another(busy()):
                 actor, index = idle.pop(), waiting.popleft()
+                index = next(fresh) if index is None else index
                 jobs[actor.play.remote(index)] = (actor, index)
 
         try:

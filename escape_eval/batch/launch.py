@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from escape_eval.batch.meter import Meter
+from escape_eval.batch.pace import Waiting
 from escape_eval.batch.plan import RunPlan
 from escape_eval.batch.progress import progress_shown
 from escape_eval.batch.resources import Resources
@@ -13,13 +14,13 @@ from escape_eval.batch.user_code import code_digests, warn_of_edits
 from escape_eval.log import Episode
 from escape_eval.store.files import LOG_FILE, RUN_FILE, SUMMARY_FILE, locked, save
 from escape_eval.store.folder import earlier_record, take_stock, write_up
-from escape_eval.store.journal import appending, tidy
+from escape_eval.store.journal import appending, read_episodes, tidy
 from escape_eval.store.record import Launch, installed_versions
 from escape_eval.store.summary import Summary
 
 logger = logging.getLogger("escape_eval")
 
-Listener = Callable[[Episode], None]
+Listener = Callable[[Episode], object]
 
 
 def play_plan(
@@ -50,7 +51,11 @@ def _play(
     on_episode: Listener | None,
     progress: bool,
 ) -> Summary:
-    tally, waiting = take_stock(folder, plan.levels, plan.indices)
+    course = plan.course(read_episodes(folder / LOG_FILE)) if plan.course else None
+    tally, missing = take_stock(
+        folder, plan.levels, plan.indices if course is None else course.taken
+    )
+    waiting: Waiting = missing if course is None else course
     record = plan.record
     code = code_digests(plan.config, *resources.model_code(plan.config.specs))
     warn_of_edits(record.launches, code, folder)
@@ -71,6 +76,8 @@ def _play(
         ):
             for episode in episodes:
                 append(episode)
+                if course is not None:
+                    course.note(episode)
                 meter.count_episode()
                 advance(episode)
                 if on_episode:

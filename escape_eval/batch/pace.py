@@ -1,5 +1,8 @@
 """How many episodes a budget lets be under way at once."""
 
+from collections.abc import Iterator
+from typing import Protocol
+
 from agents.backends import Budget, Usage
 from escape_eval.log import Episode
 
@@ -7,6 +10,13 @@ from escape_eval.log import Episode
 _UNKNOWN = Usage(calls=1000, prompt_tokens=1_000_000, cost=10)
 # Later episodes may be dearer than the first few, so these get a margin that shrinks.
 _CAUTION = 8
+
+
+class Waiting(Protocol):
+    """Indices of levels. Take each only when it can be played: it may be chosen only then."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[int]: ...
 
 
 class Pace:

@@ -2,10 +2,10 @@
 
 import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import ValidationError
 
@@ -13,14 +13,25 @@ from agents.base import Agent
 from agents.catalog import agent_class
 from agents.options import ModelOptions
 from agents.prompts import Prompts
+from escape_eval.batch.pace import Waiting
 from escape_eval.batch.player import build_agent
 from escape_eval.batch.resources import Resources
+from escape_eval.log import Episode
 from escape_eval.store.config import RunConfig
 from escape_eval.store.record import RunRecord, describe_levels
 from levels.errors import LevelError, UserError, explain
 from levels.schema import Level
 
 logger = logging.getLogger("escape_eval")
+
+
+class Course(Waiting, Protocol):
+    """The levels still to play, each chosen from the results so far."""
+
+    taken: list[int]
+    """Those chosen so far, in this launch or before."""
+
+    def note(self, episode: Episode) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,8 @@ class RunPlan:
     before: Callable[["RunPlan", Path, bool], "RunPlan"] | None = None
     """Work in the run's folder that completes the plan, as a calibration does."""
     after: Callable[[Path], None] | None = None
+    course: Callable[[Iterable[Episode]], Course] | None = None
+    """Made from the log. It then chooses the levels, and `indices` only says how many."""
 
     def with_record(self, **fields: Any) -> "RunPlan":
         return replace(self, record=self.record.model_copy(update=fields))

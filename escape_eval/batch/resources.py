@@ -7,7 +7,7 @@ from typing import Any, Self
 from agents.backends import Backend, Budget, ModelSpec, Usage, load_backend
 from agents.backends.wrapper import Wrapper
 from escape_eval.batch.cluster import Cluster
-from escape_eval.batch.pace import Pace, used_since
+from escape_eval.batch.pace import Pace, Waiting, used_since
 from escape_eval.batch.player import Player
 from escape_eval.batch.threads import play_on_threads
 from escape_eval.log import Episode
@@ -92,7 +92,7 @@ class Resources:
         self._loaded = [pair for pair in self._loaded if pair[0] in needed]
 
     def play(
-        self, config: RunConfig, levels: Sequence[Level], indices: Sequence[int], rule: Any
+        self, config: RunConfig, levels: Sequence[Level], indices: Waiting, rule: Any
     ) -> Generator[Episode, None, None]:
         """Yield the episodes in whatever order they end."""
         if self._cluster:

@@ -13,6 +13,7 @@ __all__ = ["main"]
 COMMANDS: list[tuple[str, str, str]] = [
     ("demo", "demo", "Calibrate a small real model and play a few rooms."),
     ("run", "run", "Play agents on levels; stop and resume at will."),
+    ("rate", "rate", "Find the rung at which an agent solves half the rooms."),
     ("score", "score", "Score the logged replies of runs again."),
     ("compare", "compare", "Tables of runs, with intervals and paired tests."),
     ("grade", "grade", "Grade the reasoning in a run's replies."),

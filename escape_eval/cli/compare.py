@@ -14,6 +14,7 @@ from escape_eval.compare.data import rows_csv
 from escape_eval.compare.formats import FORMATS, check_format
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_dial, plot_looks
+from escape_eval.compare.ratings import plot_ratings
 from escape_eval.compare.rows import tidy_rows
 from escape_eval.flags.declare import flag
 from escape_eval.flags.models import PriceFlag
@@ -47,7 +48,7 @@ def command(
     ] = 100 * DETECT,
     no_intervals: Annotated[bool, flag("Leave intervals out.", None, "--no-intervals")] = False,
     figure: Annotated[
-        Path | None, flag("Plot score against looks, or --against: pdf, svg, png.", "FILE")
+        Path | None, flag("Plot ratings, --against, or else looks: pdf, svg, png.", "FILE")
     ] = None,
     price: PriceFlag = None,
     rows: Annotated[
@@ -93,7 +94,8 @@ def command(
         draw, name = (plot_dial, "dial") if against else (plot_looks, "scores")
         if name not in comparison.tables:
             raise UserError(f"no finished episode has the dial {against}, so there is no figure")
-        plot = draw(comparison.tables[name], metric)
+        rated = () if against else comparison.ratings
+        plot = plot_ratings(rated) if rated else draw(comparison.tables[name], metric)
         write_output(figure, figure_bytes(plot, figure.suffix.lower()))
         note(f"Wrote {figure}.")
 

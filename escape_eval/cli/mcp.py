@@ -5,11 +5,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-from escape_eval.cli.players import player_label, usual_folder
+from escape_eval.cli.players import RateFlag, player_label, usual_folder
 from escape_eval.cli.terminal import note
+from escape_eval.compare.ratings import plot_into_folder
 from escape_eval.flags.declare import flag, given, with_flags
 from escape_eval.flags.runs import EnvFlags, LevelFlags
 from escape_eval.play.folder import Folder
+from escape_eval.rating.climb import rated
 from escape_eval.runs import RunConfig
 from levels.errors import UserError
 
@@ -24,6 +26,7 @@ def command(
     episodes: Annotated[int | None, flag("Play the first N levels. [default: all]", "N")] = None,
     player: Annotated[str | None, flag("A name to tell this program's run by.", "NAME")] = None,
     hints: Annotated[bool, flag("Offer hints. They are counted.", None, "--hints")] = False,
+    rate: RateFlag = False,
 ) -> None:
     """Serve rooms as tools to an agent program, over stdio. With no levels named, those of scenes.
 
@@ -41,10 +44,14 @@ def command(
         calibration=None,
         **given(episodes=episodes, **dataclasses.asdict(env)),
     )
+    config = rated(config) if rate else config
     out = (out or usual_folder(config)).expanduser().absolute()
     # Standard output belongs to the protocol, so all that is said goes to standard error.
     with Folder.opened(config, out) as folder:
-        left = f"{len(folder.waiting)} of {folder.summary.planned}"
+        left = f"{folder.left} of {folder.summary.planned}"
         note(f"serving over stdio: {left} to play; each move is saved in {out}")
         serve(folder)
+    if folder.rating:
+        plot_into_folder(out, config.agent_label, folder.rating)
+        note(str(folder.rating))
     note(f"{folder.summary.episodes} of {folder.summary.planned} episodes are saved in {out}")

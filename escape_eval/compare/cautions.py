@@ -39,7 +39,7 @@ def _about_levels(sheets: Sequence[RunSheet], against: str | None) -> Iterator[s
     for name, members in sets.items():
         yield from _about_unparsed(name, members)
     for name, found in contents.items():
-        if len(set(found)) > 1:
+        if len(set(found)) > 1 and not sets[name][0].run.config.rated:
             counts = ", ".join(
                 f"{sheet.names.run} {len(levels)}"
                 for sheet, levels in zip(sets[name], found, strict=True)

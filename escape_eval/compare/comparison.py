@@ -1,7 +1,7 @@
 """All the tables of a comparison, and the checks on what was asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from escape_eval.compare import behaviour, protocols, scores
@@ -9,13 +9,15 @@ from escape_eval.compare.cautions import cautions
 from escape_eval.compare.costs import costs_table
 from escape_eval.compare.dials import dial_table
 from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
+from escape_eval.compare.ratings import ratings, ratings_table
 from escape_eval.compare.sheets import RunSheet, read_sheets
 from escape_eval.compare.table import Table
+from escape_eval.rating import Rating
 from escape_eval.store.reader import Runs, as_runs
 from levels.errors import UserError
 
 TABLES = (
-    *("scores", "grid", "groups", "dial", "pairs", "power", "stop", "costs"),
+    *("ratings", "scores", "grid", "groups", "dial", "pairs", "power", "stop", "costs"),
     *("outcomes", "diagnoses", "variants", "rooms", "sentences", "grades"),
 )
 DETECT = 0.05
@@ -26,6 +28,8 @@ class Comparison:
     tables: dict[str, Table]
     """Those that have a row."""
     warnings: list[str]
+    ratings: list[tuple[str, Rating]] = field(default_factory=list)
+    """Of the runs that are ratings, with their titles."""
 
     def select(self, names: Sequence[str] | None) -> list[Table]:
         """A table that these runs do not have is left out."""
@@ -71,7 +75,9 @@ def compare_sheets(
         raise UserError(f"a score goes against one dial, not {against!r}")
     pairs = find_pairs(sheets, [] if baseline is None else _baselines(sheets, baseline))
     paired = {sheet.title for pair in pairs for sheet in (pair.run, pair.other)}
+    rated = ratings(sheets)
     tables = [
+        ratings_table(rated),
         scores.scores_table(sheets),
         scores.grid_table(sheets, tags, metric),
         scores.groups_table(sheets, tags),
@@ -88,7 +94,7 @@ def compare_sheets(
         protocols.grades_table(sheets),
     ]
     found = {table.name: table for table in tables if table.rows}
-    return Comparison(found, cautions(sheets, against))
+    return Comparison(found, cautions(sheets, against), [(s.title, each) for s, each in rated])
 
 
 def check_tables(names: Sequence[str]) -> None:

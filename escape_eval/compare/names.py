@@ -77,6 +77,7 @@ def levels_name(run: Run, without: str = "") -> str:
     levels, dials = run.record.levels, sorted(run.record.set_dials.items())
     suite = versioned(str(levels["suite"]), levels.get("version", 1))
     name = ",".join([suite, *(f"{dial}={value}" for dial, value in dials if dial != without)])
+    name += " (rated)" if run.config.rated else ""
     return name if source.split == "test" else f"{name} ({source.split})"
 
 

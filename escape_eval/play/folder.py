@@ -10,6 +10,8 @@ from pydantic import Field
 
 from escape_eval.batch.plan import check_levels
 from escape_eval.log import Episode
+from escape_eval.rating.climb import Climb
+from escape_eval.rating.result import Rating, write_rating
 from escape_eval.runs import RunConfig, RunRecord
 from escape_eval.store.files import (
     LOG_FILE,
@@ -39,13 +41,15 @@ class Playing(Frozen):
 
 
 class Folder:
-    """Make one with `opened`."""
+    """Make one with `opened`. In a rating, `waiting` holds only the rooms chosen so far."""
 
     def __init__(self, config: RunConfig, path: Path) -> None:
         self.config, self.path = config, path
         self.levels = config.open_levels()
         self._indices = config.planned(self.levels)
-        check_levels(config, self.levels, self._indices, plays_rooms=True)
+        if not config.rated:
+            check_levels(config, self.levels, self._indices, plays_rooms=True)
+        self.rating: Rating | None = None
         self._record = RunRecord(
             version=1,
             config=config,
@@ -69,6 +73,10 @@ class Folder:
             finally:
                 folder._write_up(seconds=round(time.monotonic() - folder._started, 3))
 
+    @property
+    def left(self) -> int:
+        return len(self.waiting) + (0 if self._climb is None else self._climb.unchosen)
+
     def keep(self, playing: Playing) -> None:
         save(self.path / PLAYING_FILE, playing)
 
@@ -81,15 +89,26 @@ class Folder:
         self._write_up(episodes=self._launch.episodes + 1)
         (self.path / PLAYING_FILE).unlink(missing_ok=True)
         self.waiting.remove(episode.index)
+        if self._climb is not None:
+            self._climb.note(episode)
+            self._choose()
+
+    def _choose(self) -> None:
+        if self._climb is not None and self.left and not self.waiting:
+            self.waiting.append(self._climb.choose())
 
     def _resume(self) -> None:
         earlier = earlier_record(self.path, self._record)
         self._earlier = earlier.launches if earlier else ()
-        _, self.waiting = take_stock(self.path, self.levels, self._indices)
+        logged = read_episodes(self.path / LOG_FILE)
+        self._climb = Climb(self.config, logged) if self.config.rated else None
+        indices = self._indices if self._climb is None else self._climb.taken
+        _, self.waiting = take_stock(self.path, self.levels, indices)
         self.playing = self._left_off()
         if self.playing:
             self.waiting.remove(self.playing.index)
             self.waiting.insert(0, self.playing.index)
+        self._choose()
 
     def _left_off(self) -> Playing | None:
         file = self.path / PLAYING_FILE
@@ -101,6 +120,9 @@ class Folder:
             # The process died between logging the episode and removing this file.
             file.unlink()
             return None
+        if self._climb is not None and self._climb.unchosen and playing.index not in self.waiting:
+            self._climb.taken.append(playing.index)
+            self.waiting.append(playing.index)
         if playing.index not in self.waiting:
             raise UserError(
                 f"{self.path} has a room in progress that is not among the {len(self._indices)} "
@@ -117,4 +139,5 @@ class Folder:
         launch = self._launch.model_copy(update=changes)
         record = self._record.model_copy(update={"launches": (*self._earlier, launch)})
         self.summary = write_up(self.path, record)
+        self.rating = write_rating(self.path) if self.config.rated else None
         self._launch = launch

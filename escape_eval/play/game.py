@@ -84,12 +84,12 @@ class Game:
     def _turn(self) -> str:
         if self._visit and not self._ending:
             return self._visit.turn
-        return f"{self._name}.{len(self._folder.waiting)}"
+        return f"{self._name}.{self._folder.left}"
 
     def _enter(self, earlier: Playing | None = None) -> None:
         folder, index = self._folder, self._folder.waiting[0]
-        self._number = folder.summary.planned - len(folder.waiting) + 1
         seconds = earlier.seconds if earlier else 0
+        self._number = folder.summary.planned - folder.left + 1
         try:
             visit = Visit(self._env, index, folder.config.seed, self._name, seconds)
         except LevelError as error:
@@ -136,7 +136,7 @@ class Game:
             "run": {
                 "number": self._number,
                 "planned": summary.planned,
-                "left": len(self._folder.waiting),
+                "left": self._folder.left,
                 "finished": summary.episodes,
                 "correct": summary.outcomes.get("correct", 0),
                 "score": summary.score,

@@ -25,10 +25,12 @@ from escape_eval.compare.plots import (
     run_style,
     with_legend,
 )
+from escape_eval.compare.ratings import plot_ratings
 from escape_eval.compare.sheets import RunSheet, estimate
 from escape_eval.compare.table import Table
 from escape_eval.intervals import mean_interval
 from escape_eval.log import Episode
+from escape_eval.rating import Rating
 from escape_eval.report.calls import confidence_of
 from escape_eval.runs import Run
 from escape_eval.store.files import CALIBRATION_FOLDER
@@ -74,6 +76,11 @@ class Reliability:
             held = [p for p in self.points if min(int(p[1] * _BINS), _BINS - 1) == number]
             if share := mean_interval([p[2] for p in held], [p[0] for p in held]):
                 yield sum(p[1] for p in held) / len(held), share
+
+
+def rating_charts(ratings: Sequence[tuple[str, Rating]]) -> list[Chart]:
+    caption = "The rating is where the fitted curve passes a half."
+    return [_chart("Success against rung", caption, plot_ratings(ratings))] if ratings else []
 
 
 def looks_charts(scores: Table) -> list[Chart]:

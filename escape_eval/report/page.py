@@ -79,6 +79,7 @@ def write_report(
         tables=comparison.tables,
         leaderboard=_leaderboard(comparison.tables["scores"]),
         breakdowns=_breakdowns(sheets),
+        ratings=charts.rating_charts(comparison.ratings),
         looks=charts.looks_charts(comparison.tables["scores"]),
         calibration=charts.calibration_charts(sheets, packed.reliability),
         audits=list(charts.audit_charts(audits or charts.own_audits(runs))),

@@ -13,6 +13,7 @@ from agents.shots import Shots
 from escape_env.env import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE, EscapeRoomEnv
 from escape_env.pointing import DEFAULT_COORDINATES, Coordinates
 from escape_eval.store.held_out import HeldOut
+from escape_eval.store.rungs import EveryRung
 from escape_eval.store.shots import choose_shots
 from escape_eval.store.tuning import read_record
 from levels.errors import LevelError
@@ -20,6 +21,7 @@ from levels.frozen import Frozen, optional
 from levels.picture import DEFAULT_SIZE
 from levels.schema import Level
 from levels.source import Source
+from levels.suite import load_suite
 
 MAX_EPISODES = 10_000_000
 
@@ -82,6 +84,8 @@ class RunConfig(PlaySettings):
     """What tables call the agent. By default, its name and options."""
     guided: bool = False
     """Set while whole rooms are recorded for a calibration: the true codes are entered."""
+    rated: bool = optional(False)
+    """Set by a rating, whose episodes each have a rung of their own."""
     inherited_reask: bool | None = Field(default=None, exclude=True, repr=False)
     """Set from a stored run or calibration: the option `reask`, unless `options` names it."""
 
@@ -112,7 +116,8 @@ class RunConfig(PlaySettings):
         """Any index can be opened in a suite: its size only says how many are played by default."""
         if self.source.suite is None:
             return self.source.open()
-        return self.source.model_copy(update={"size": MAX_EPISODES}).open()
+        levels = load_suite(self.source.suite, self.source.split, MAX_EPISODES)
+        return EveryRung(levels) if self.rated else levels
 
     def planned(self, levels: Sequence[Level], free: Sequence[int] | None = None) -> Sequence[int]:
         """The indices to play, in order, among the `levels` that `open_levels` gave.

@@ -96,7 +96,7 @@ class RunRecord(Frozen):
     def identity(self) -> dict[str, Any]:
         """All that decides the result of an episode, apart from its level's content."""
         config = self.config
-        return config.model_dump(include=PLAYED | {"agent", "guided"}) | {
+        return config.model_dump(include=PLAYED | {"agent", "guided", "rated"}) | {
             "options": self.agent,
             "model": _model_identity(config.model),
             "captioner": _model_identity(config.captioner),
