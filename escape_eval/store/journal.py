@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Literal, TextIO
 
 from pydantic import BaseModel
 
@@ -20,8 +20,8 @@ from levels.errors import UserError
 logger = logging.getLogger("escape_eval")
 
 _SYNC_SECONDS = 1.0
-# The number of a line, and where in the file it starts.
-_Place = tuple[int, int]
+# The number of a line, where in the file it starts, and its length.
+_Place = tuple[int, int, int]
 
 
 class _Head(BaseModel, defer_build=True):
@@ -84,20 +84,21 @@ def appending(path: Path) -> Iterator[Callable[[Episode], None]]:
 def _lines(path: Path, keep_errors: bool = True) -> Iterator[tuple[int, bytes]]:
     if not path.exists():
         return
-    with path.open("rb") as file:
+    # Text mode knows every kind of line end, and in Latin-1 a character is a byte.
+    with path.open(encoding="latin-1", newline="") as file:
         finished, failed = _scan(file, path)
         places = failed | finished if keep_errors else finished
-        for number, start in (places[index] for index in sorted(places)):
-            file.seek(start)
-            yield number, _bare(file.readline()) + b"\n"
+        for number, start, size in (places[index] for index in sorted(places)):
+            file.buffer.seek(start)
+            yield number, _bare(file.buffer.read(size)) + b"\n"
 
 
-def _scan(file: BinaryIO, path: Path) -> tuple[dict[int, _Place], dict[int, _Place]]:
+def _scan(file: TextIO, path: Path) -> tuple[dict[int, _Place], dict[int, _Place]]:
     """The last finished line of each level, and the last failed one."""
     finished: dict[int, _Place] = {}
     failed: dict[int, _Place] = {}
     end, torn = 0, None
-    for number, raw in enumerate(file, 1):
+    for number, raw in enumerate((text.encode("latin-1") for text in file), 1):
         start, end, line = end, end + len(raw), _bare(raw)
         if number == 1 and raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise UserError(f"{path} was saved as UTF-16; save it as UTF-8")
@@ -113,11 +114,11 @@ def _scan(file: BinaryIO, path: Path) -> tuple[dict[int, _Place], dict[int, _Pla
             if _is_json(line):
                 raise
             torn = number
-            if not raw.endswith(b"\n"):
+            if not raw.endswith((b"\n", b"\r")):
                 # Its writer may be alive, and the rest must not be taken for another line.
                 break
         else:
-            (finished if head.error is None else failed)[head.index] = number, start
+            (finished if head.error is None else failed)[head.index] = number, start, len(raw)
     if torn:
         _warn_of_last_line(path, torn, os.fstat(file.fileno()).st_mtime_ns)
     return finished, failed

@@ -117,9 +117,11 @@ def test_a_full_disk_is_one_line_and_resumes(out, uninterrupted):
         lambda log: log[:-200] + b"\0" * 50,
         lambda log: log + log,
         lambda log: b"\xef\xbb\xbf" + log.replace(b"\n", b"\r\n\r\n"),
+        lambda log: log.replace(b"\n", b"\r"),
+        lambda log: log.replace(b"\n", b"\r")[:-200],
         lambda log: b"".join(reversed(log.splitlines(keepends=True)[2:])),
     ],
-    ids=["torn", "no newline", "zeros", "doubled", "windows", "shuffled"],
+    ids=["torn", "no newline", "zeros", "doubled", "windows", "CR", "CR, torn", "shuffled"],
 )
 def test_a_damaged_log_is_mended(out, uninterrupted, damage):
     run(out, "--episodes", 8)
