@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from agents.backends import ModelSpec
-from escape_eval.cli.terminal import say
+from escape_eval.cli.terminal import complain, say
 from escape_eval.flags.declare import flag, with_flags
 from escape_eval.flags.models import BackendFlags
 from escape_eval.log import Episode, Step
 from escape_eval.report import write_report
 from escape_eval.runs import CalibrationSettings, Resources, RunConfig, Summary, execute, read_run
-from escape_eval.text import one_line
+from escape_eval.summaries import number
+from escape_eval.text import aligned, one_line
 from levels.errors import UserError
 from levels.source import Source
 
@@ -53,7 +54,8 @@ def command(
     report = out / "report.html"
     write_report([read_run(out / agent) for agent in AGENTS], report)
     say(f"\nReplay every episode: {report}")
-    if any(summary.errors for summary in summaries.values()):
+    if errors := sum(summary.errors for summary in summaries.values()):
+        complain("error", f"{errors} of the episodes failed")
         raise typer.Exit(1)
 
 
@@ -70,12 +72,12 @@ def _config(agent: str, model: ModelSpec) -> RunConfig:
 
 def _show_steps(episode: Episode) -> None:
     say(f"\nThe first test room, step by step. The agent commits once p <= {ALPHA}.")
-    say(f"{'view':8}{'candidate':11}{'p-value':9}decision")
-    for step in episode.steps:
-        assessment, verdict = step.trace.assessment, step.trace.verdict
-        if assessment and verdict:
-            candidate = one_line(assessment.candidate or "none")
-            say(f"{step.view:8}{candidate:11}{verdict.p_value:<9.2f}{_decision(step)}")
+    rows = [
+        (step.view, seen.candidate or "none", f"{verdict.p_value:.2f}", _decision(step))
+        for step in episode.steps
+        if (seen := step.trace.assessment) and (verdict := step.trace.verdict)
+    ]
+    say(aligned([("view", "candidate", "p-value", "decision"), *rows]))
     if episode.error is None and (solution := episode.locks[0].solution):
         say(f"The code was {solution.answer}: {episode.outcome}.")
 
@@ -86,15 +88,12 @@ def _decision(step: Step) -> str:
 
 
 def _show_results(summaries: dict[str, Summary]) -> None:
-    say(f"\n{'agent':13}{'score':>6}{'looks':>7}{'wrong commits':>15}{'forced errors':>15}")
+    rows = [("agent", "score", "looks", "wrong commits", "forced errors")]
     for agent, found in summaries.items():
-        if not found.episodes:
-            say(f"{agent:13}every episode failed")
-            continue
         counts = (found.wrong_commits, found.forced_errors)
-        cells = (f"{n} of {found.episodes}" if found.guarantee else "-" for n in counts)
-        errors = "".join(cell.rjust(15) for cell in cells)
-        say(f"{agent:13}{found.score:6.2f}{found.mean_looks:7.2f}{errors}")
+        wrong, forced = (f"{n} of {found.episodes}" if found.guarantee else "-" for n in counts)
+        rows.append((agent, number(found.score, 2), number(found.mean_looks, 2), wrong, forced))
+    say(f"\n{aligned(rows)}")
     ours = summaries["conformal"]
     say(
         f"\nThe rule promises P(wrong commit) <= {ALPHA} for a room. That covers neither forced "
