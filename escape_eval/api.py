@@ -2,38 +2,37 @@
 
 import html
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
-from escape_eval.compare.comparison import DETECT, compare, worth_reading
+from escape_eval.compare.comparison import worth_reading
+from escape_eval.compare.flags import CompareFlags
 from escape_eval.compare.formats import render
 from escape_eval.compare.rows import tidy_rows
 from escape_eval.flags.declare import from_keywords
 from escape_eval.flags.runs import RunFlags
-from escape_eval.runs.prices import Prices
 from escape_eval.store.files import as_path
-from escape_eval.store.reader import Run, Runs, as_runs
-from escape_eval.summaries import summaries_text
+from escape_eval.store.reader import Runs, SomeRuns, as_runs
+from escape_eval.summaries import played_text
 from escape_eval.text import plain
 from levels.errors import UserError, explain
 
 
 @dataclass(frozen=True, repr=False)
-class Results:
-    """Prints as the command does. `compare_runs` takes it in place of its folders."""
+class Results(SomeRuns):
+    """Prints as the command does, and goes wherever runs or their folders do."""
 
-    runs: list[Run]
     text: str
 
     def rows(self, per: str = "episode") -> list[dict[str, Any]]:
         """One for each "episode" or "run", as `pandas.DataFrame` takes them."""
         return tidy_rows(self.runs, per)
 
-    def __iter__(self) -> Iterator[Run]:
-        return iter(self.runs)
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self.rows())
 
     def __repr__(self) -> str:
         return plain(self.text)
@@ -55,31 +54,15 @@ def run(*, out: str | os.PathLike[str], **flags: Any) -> Results:
         summaries = from_keywords(RunFlags, flags).play(folder)
     except ValidationError as error:
         raise UserError(explain(error)) from None
-    return Results(as_runs(folder), summaries_text(summaries))
+    return Results(as_runs(folder), played_text(summaries, folder))
 
 
-def compare_runs(
-    runs: Runs | list[Runs],
-    *,
-    by: str = "task",
-    metric: str = "score",
-    baseline: str | None = None,
-    detect: float = DETECT,
-    test_groups: bool = False,
-    against: str | None = None,
-    price: str | Sequence[str] | None = None,
-) -> Results:
-    """Scores with intervals and paired tests, for folders or results. `detect` is from 0 to 1."""
-    listed = runs if isinstance(runs, list | tuple) else [runs]
-    found = Prices(price).on_runs(as_runs([one for each in listed for one in as_runs(each)]))
-    made = compare(
-        found,
-        by=by,
-        metric=metric,
-        baseline=baseline,
-        detect=detect,
-        test_groups=test_groups,
-        against=against,
-    )
+def compare_runs(runs: Runs, **flags: Any) -> Results:
+    """Scores with intervals and paired tests, for folders or results.
+
+    The keywords are `by`, `against`, `metric`, `baseline`, `test_groups`, `detect` and `price`, as
+    in `escape compare`.
+    """
+    found, made = from_keywords(CompareFlags, flags).compare(runs)
     warnings = [f"Warning: {warning}." for warning in made.warnings]
     return Results(found, "\n\n".join([*warnings, render(made, tables=worth_reading(made))]))

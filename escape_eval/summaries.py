@@ -24,6 +24,11 @@ def summaries_text(summaries: Mapping[str, Summary]) -> str:
     return "\n\n".join([_table("run", summaries), *("\n".join(n) for n in noted if n[1:])])
 
 
+def played_text(summaries: Mapping[str, Summary], folder: Path) -> str:
+    sentences = any("true_false" in summary.tasks for summary in summaries.values())
+    return summaries_text(summaries) + (f"\n{sentences_text(folder)}" if sentences else "")
+
+
 def summary_text(summary: Summary) -> str:
     tasks = summary.tasks
     table = _table("task", tasks if len(tasks) == 1 else {**tasks, "all": summary})

@@ -20,7 +20,7 @@ def start_private(ray: Any, **options: Any) -> None:
         newest = ".".join(map(str, NEWEST))
         raise RuntimeError(f"Ray {ray.__version__} may not stay private; install Ray {newest}")
 
-    class Head(node.Node):  # type: ignore[misc, name-defined]
+    class Head(node.Node):  # type: ignore[name-defined]
         def start_api_server(self, *_: Any, **__: Any) -> None:
             """Even with the dashboard and usage reports off, it asks cloud metadata services."""
 

@@ -8,23 +8,23 @@ from typing import Annotated
 import typer
 
 from escape_eval.cli.terminal import complain, note, say
-from escape_eval.compare import compare, render
-from escape_eval.compare.comparison import DETECT, TABLES, check_tables, worth_reading
+from escape_eval.compare import render
+from escape_eval.compare.comparison import TABLES, check_tables, worth_reading
 from escape_eval.compare.data import rows_csv
+from escape_eval.compare.flags import CompareFlags
 from escape_eval.compare.formats import FORMATS, check_format
 from escape_eval.compare.output import output_path, write_output
 from escape_eval.compare.plots import FIGURE_SUFFIXES, figure_bytes, plot_dial, plot_looks
 from escape_eval.compare.ratings import plot_ratings
 from escape_eval.compare.rows import tidy_rows
-from escape_eval.flags.declare import flag
-from escape_eval.flags.models import PriceFlag
-from escape_eval.runs import read_runs
-from escape_eval.runs.prices import Prices
+from escape_eval.flags.declare import flag, with_flags
 from levels.errors import UserError
 
 
+@with_flags
 def command(
     folders: Annotated[list[Path], typer.Argument(help="Runs or grids.", metavar="DIR...")],
+    *,
     form: Annotated[
         str | None, flag(f"{', '.join(FORMATS)}. [default: by --out]", "NAME", "--format")
     ] = None,
@@ -32,25 +32,11 @@ def command(
     table: Annotated[
         list[str] | None, flag(f"Only this one; repeatable: {', '.join(TABLES)}.", "NAME")
     ] = None,
-    by: Annotated[str, flag("Group by a tag, or by TAG,TAG. [default: task]", "TAG")] = "task",
-    against: Annotated[
-        str | None, flag("Line scores up along a dial, in a table and in --figure.", "DIAL")
-    ] = None,
-    metric: Annotated[
-        str, flag("For grid, pairs and figure: score or strict. [default: score]", "NAME")
-    ] = "score",
-    baseline: Annotated[
-        str | None, flag("Test the others against this run, agent or folder only.", "NAME")
-    ] = None,
-    test_groups: Annotated[bool, flag("Test each group too.", None, "--test-groups")] = False,
-    detect: Annotated[
-        float, flag("Count the rooms needed to find this difference. [default: 5]", "POINTS")
-    ] = 100 * DETECT,
+    what: CompareFlags,
     no_intervals: Annotated[bool, flag("Leave intervals out.", None, "--no-intervals")] = False,
     figure: Annotated[
         Path | None, flag("Plot ratings, --against, or else looks: pdf, svg, png.", "FILE")
     ] = None,
-    price: PriceFlag = None,
     rows: Annotated[
         str | None, flag("In place of the tables, a CSV with a row an episode or run.", "UNIT")
     ] = None,
@@ -63,16 +49,7 @@ def command(
     form = "csv" if rows else form or _format_of(out)
     check_format(form)
     check_tables(table or ())
-    runs = Prices(price).on_runs(read_runs(*folders))
-    comparison = compare(
-        runs,
-        by=by,
-        metric=metric,
-        baseline=baseline,
-        detect=detect / 100,
-        test_groups=test_groups,
-        against=against,
-    )
+    runs, comparison = what.compare(folders)
     for warning in comparison.warnings:
         complain("warning", warning)
     if absent := [name for name in table or () if name not in comparison.tables]:
@@ -91,6 +68,7 @@ def command(
     else:
         say(text)
     if figure:
+        against, metric = what.against, what.metric
         draw, name = (plot_dial, "dial") if against else (plot_looks, "scores")
         if name not in comparison.tables:
             raise UserError(f"no finished episode has the dial {against}, so there is no figure")

@@ -11,7 +11,7 @@ from escape_eval.cli.terminal import complain, note, say
 from escape_eval.estimate.ranges import estimate_run
 from escape_eval.flags.declare import flag, with_flags
 from escape_eval.flags.runs import RunFlags
-from escape_eval.summaries import sentences_text, summaries_text
+from escape_eval.summaries import played_text
 from levels.errors import UserError
 
 
@@ -34,9 +34,7 @@ def command(
         estimating.show(flags.cells(), estimate_run)
         return
     summaries = flags.play(out)
-    say(summaries_text(summaries))
-    if any("true_false" in summary.tasks for summary in summaries.values()):
-        say(sentences_text(out))
+    say(played_text(summaries, out))
     note(f"saved in {out}")
     if errors := sum(summary.errors for summary in summaries.values()):
         complain("error", f"{errors} of the episodes failed; the same command tries them again")

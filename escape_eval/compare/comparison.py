@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 
 from escape_eval.compare import behaviour, protocols, scores
@@ -33,6 +34,7 @@ class Comparison:
 
     def select(self, names: Sequence[str] | None) -> list[Table]:
         """A table that these runs do not have is left out."""
+        names = [names] if isinstance(names, str) else names
         check_tables(names or ())
         return [self.tables[n] for n in dict.fromkeys(names or self.tables) if n in self.tables]
 
@@ -51,8 +53,12 @@ def compare(
 
     `against` is a dial, along which the table `dial` lines up the runs that differ in it.
     """
+    if not all(isinstance(name, str) for name in (by, metric, against or "")):
+        raise UserError('by, metric and against must be text, as in by="task,theme"')
     if metric not in scores.METRICS:
         raise UserError(f"unknown metric {metric!r}; choose {', '.join(scores.METRICS)}")
+    if not isinstance(detect, Real):
+        raise UserError(f"detect must be a number, not {detect!r}")
     if not 0.001 <= detect < 1:
         raise UserError(f"a difference to detect is 0.1 to under 100 points, not {100 * detect:g}")
     sheets = read_sheets(as_runs(runs))

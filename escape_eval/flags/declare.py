@@ -13,7 +13,7 @@ import inspect
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, get_args
 
 import typer
 from pydantic import JsonValue, TypeAdapter, ValidationError
@@ -36,10 +36,10 @@ def _spread(function: Any) -> Iterable[inspect.Parameter]:
 
 
 def _gather(function: Callable[..., Result], values: dict[str, Any]) -> Result:
-    arguments: dict[str, Any] = {
-        name: _gather(kind, values) if dataclasses.is_dataclass(kind) else values[name]
-        for name, parameter in inspect.signature(function).parameters.items()
-        for kind in [cast(Any, parameter.annotation)]
+    kinds = {name: each.annotation for name, each in inspect.signature(function).parameters.items()}
+    arguments = {
+        name: _gather(kinds[name], values) if dataclasses.is_dataclass(kind) else values[name]
+        for name, kind in kinds.items()
     }
     return function(**arguments)
 

@@ -25,7 +25,8 @@ from escape_eval.report import charts
 from escape_eval.report.episodes import PER_CHUNK, pack, pack_episodes
 from escape_eval.report.exports import exports
 from escape_eval.report.words import DIAGNOSES
-from escape_eval.runs import Run, RunRecord
+from escape_eval.runs import RunRecord
+from escape_eval.store.reader import Runs, as_runs
 from escape_eval.text import one_line, plain
 from levels.errors import UserError
 
@@ -39,7 +40,7 @@ _WORTH_A_NOTE = 300
 
 
 def write_report(
-    runs: Sequence[Run],
+    runs: Runs,
     path: str | PathLike[str],
     *,
     title: str = TITLE,
@@ -56,6 +57,7 @@ def write_report(
     file = output_path(path, (".html", ".htm"))
     if not (math.isfinite(pictures_mb) and pictures_mb >= 0):
         raise UserError(f"the limit for pictures must be 0 MB or more, not {pictures_mb}")
+    runs = as_runs(runs)
     sheets = read_sheets(runs)
     comparison = compare_sheets(sheets, baseline=baseline)
     if (episodes := sum(len(sheet.played) for sheet in sheets)) > _WORTH_A_NOTE:

@@ -13,6 +13,11 @@ from escape_eval.store.summary import Summary
 from levels.errors import UserError
 
 
+def check_config(config: object) -> None:
+    if not isinstance(config, RunConfig):
+        raise UserError("a config must be a RunConfig; escape_eval.run takes plain values")
+
+
 def execute(
     config: RunConfig,
     folder: str | os.PathLike[str],
@@ -27,8 +32,7 @@ def execute(
     key, `BudgetSpent`, Ctrl-C, a full disk) is raised, and the same call resumes it later.
     `on_episode` gets each new episode once it is on disk, in the calling thread.
     """
-    if not isinstance(config, RunConfig):
-        raise UserError("config must be a RunConfig; escape_eval.run takes plain values")
+    check_config(config)
     folder = as_path(folder)
     check_writable(folder)
     with borrowed(resources) as resources:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from escape_eval.batch.plan import check_options
 from escape_eval.batch.resources import Resources, borrowed
-from escape_eval.runs.launch import execute, rehearse
+from escape_eval.runs.launch import check_config, execute, rehearse
 from escape_eval.store.config import RunConfig
 from escape_eval.store.files import GRID_FILE, RUN_FILE, as_path, check_writable, load, locked, save
 from escape_eval.store.folder import has_episodes
@@ -69,6 +69,7 @@ def _name_cells(cells: Sequence[RunConfig]) -> dict[str, RunConfig]:
     named: dict[str, RunConfig] = {}
     taken: set[str] = set()
     for cell in cells:
+        check_config(cell)
         parts = [cell.agent_label]
         for spec in cell.specs:
             # One model can appear twice, as with and without an adapter.

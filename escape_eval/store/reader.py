@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -44,14 +44,21 @@ class Run:
         return summarise(self.record, self.episodes(), self.folder)
 
 
-Runs = Run | str | os.PathLike[str] | Iterable[Run | str | os.PathLike[str]]
+@dataclass(frozen=True)
+class SomeRuns:
+    runs: list[Run]
 
 
-def as_runs(runs: Runs) -> list[Run]:
+Runs: TypeAlias = "Run | SomeRuns | str | os.PathLike[str] | Iterable[Runs]"
+
+
+def as_runs(given: Runs) -> list[Run]:
     """One or several runs, each read already or given by its path."""
-    listed = list(runs) if isinstance(runs, Iterable) and not isinstance(runs, str) else [runs]
-    found = (run for one in listed for run in ([one] if isinstance(one, Run) else read_runs(one)))
-    return list({run.folder.resolve(): run for run in found}.values())
+    if isinstance(given, Run | SomeRuns):
+        return [given] if isinstance(given, Run) else given.runs
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return read_runs(given)
+    return list({run.folder.resolve(): run for one in given for run in as_runs(one)}.values())
 
 
 def read_run(path: str | os.PathLike[str]) -> Run:

@@ -5,6 +5,7 @@ import csv
 from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
+import pandas
 import pytest
 
 import escape_env  # noqa: F401
@@ -12,7 +13,7 @@ import escape_eval
 from agents import make_agent
 from escape_eval.cli import main
 from escape_eval.compare import compare
-from escape_eval.runs import execute, read_run
+from escape_eval.runs import execute, execute_grid, read_run
 from levels.errors import UserError
 
 SMALL = {"suite": "starter", "episodes": 3, "image_size": 64}
@@ -34,6 +35,7 @@ def test_rows_are_flat_and_alike(grid):
     episodes, runs = results.rows(), results.rows("run")
     assert [row["agent"] for row in episodes] == ["oracle"] * 3 + ["random"] * 3
     assert (runs[0]["score"], runs[0]["episodes"], len(runs)) == (1, 3, 2)
+    assert pandas.DataFrame(results).groupby("agent").score.mean()["oracle"] == 1
     for rows in (episodes, runs):
         assert len({tuple(row) for row in rows}) == 1
         assert all(isinstance(v, str | int | float | None) for row in rows for v in row.values())
@@ -48,7 +50,7 @@ def test_the_command_resumes_the_run_and_prints_the_same(grid, capsys):
 
 def test_comparisons_take_paths_and_results_and_write_rows(grid, tmp_path):
     folder, results = grid
-    assert compare([str(folder)]) == compare(folder) == compare(results.runs)
+    assert compare([str(folder)]) == compare(folder) == compare([results])
     compared = escape_eval.compare_runs([results, folder])
     assert "oracle" in repr(compared) and compared.rows() == results.rows()
     assert (
@@ -56,6 +58,15 @@ def test_comparisons_take_paths_and_results_and_write_rows(grid, tmp_path):
     )
     written = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
     assert [float(row["score"]) for row in written] == [row["score"] for row in results.rows()]
+
+
+def test_compare_runs_takes_the_flags_of_the_command(grid, capsys):
+    folder, results = grid
+    assert main(["compare", str(folder), "--by", "theme", "--baseline", "random"]) == 0
+    compared = escape_eval.compare_runs(results, by="theme", baseline=results.runs[1].folder)
+    assert capsys.readouterr().out.strip() == repr(compared)
+    with pytest.raises(UserError, match="did you mean baseline"):
+        escape_eval.compare_runs(results, base_line="random")
 
 
 def test_a_config_file_and_text_that_stays_text(tmp_path):
@@ -90,7 +101,10 @@ def test_play_episode_takes_what_gym_makes():
         lambda: escape_eval.play_episode(gym.Wrapper(env), agent, 0),
         lambda: escape_eval.play_episode(env, "oracle", 0),
         lambda: execute({"agent": "oracle"}, "nowhere"),
+        lambda: execute_grid([{"agent": "oracle"}], "nowhere"),
         lambda: read_run(3),
+        lambda: compare([], by=["task"]),
+        lambda: compare([], detect="5"),
         lambda: compare([3]),
     ):
         with pytest.raises(UserError, match="must be"):
