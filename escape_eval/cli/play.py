@@ -9,14 +9,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from escape_eval.cli.players import player_label, usual_folder
+from escape_eval.cli.players import RateFlag, player_label, usual_folder
 from escape_eval.cli.terminal import note, say
+from escape_eval.compare.ratings import plot_into_folder
 from escape_eval.flags.declare import flag, given, with_flags
 from escape_eval.flags.runs import LevelFlags
 from escape_eval.play.defaults import with_usual_zoom
 from escape_eval.play.folder import AGENT, Folder
 from escape_eval.play.game import Game
 from escape_eval.play.server import USUAL_PORT, address, listen, make_server
+from escape_eval.rating.climb import rated
 from escape_eval.runs import RunConfig
 from escape_eval.summaries import summary_text
 from levels.errors import UserError
@@ -45,6 +47,7 @@ def command(
         int | None, flag(f"0 takes any free one. [default: {USUAL_PORT} if it is free]", "N")
     ] = None,
     no_browser: Annotated[bool, flag("Only print the address.", None, "--no-browser")] = False,
+    rate: RateFlag = False,
 ) -> None:
     """Play in a browser, and log a human baseline. With no levels named, the suite is rooms.
 
@@ -55,11 +58,12 @@ def command(
     config = RunConfig(
         agent=AGENT,
         label=player_label(AGENT, player),
-        source=where.source(suites=["rooms"]),
+        source=where.source(suites=["scenes" if rate else "rooms"]),
         hints=hints,
         calibration=None,
         **given(episodes=episodes, image_size=image_size, max_steps=max_steps, zoom=zoom),
     )
+    config = rated(config) if rate else config
     out = (out or usual_folder(config)).expanduser()
     config = with_usual_zoom(config, out)
     with listen(port) as listener, Folder.opened(config, out) as folder:
@@ -69,13 +73,16 @@ def command(
             with suppress(KeyboardInterrupt):
                 server = make_server(game, listener)
                 say(f"Play at {address(listener)}")
-                left = f"{len(folder.waiting)} of {folder.summary.planned}"
+                left = f"{folder.left} of {folder.summary.planned}"
                 note(f"{left} to play; each move is saved in {out}; Ctrl-C stops")
                 if not no_browser:
                     _open_browser(address(listener))
                 server.run([listener])
     if folder.summary.episodes:
         say(summary_text(folder.summary))
+    if folder.rating:
+        plot_into_folder(out, config.agent_label, folder.rating)
+        say(str(folder.rating))
     if folder.summary.complete:
         note(f"all is played; `escape report {shlex.quote(str(out))}` replays it")
     else:

@@ -129,7 +129,7 @@ class Game:
             logger.warning("%s is logged as an error: %s", episode.level, episode.error)
 
     def _state(self) -> State:
-        summary = self._folder.summary
+        summary, rating = self._folder.summary, self._folder.rating
         return {
             "turn": self._turn,
             "hints": self._folder.config.hints,
@@ -140,6 +140,7 @@ class Game:
                 "finished": summary.episodes,
                 "correct": summary.outcomes.get("correct", 0),
                 "score": summary.score,
+                "rating": rating and [rating.value_text(), rating.interval_text()],
             },
             "room": self._visit and self._visit.told(),
             "ending": self._ending,

@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from escape_env.actions import parse_action
 from escape_env.planner import plan
+from escape_eval.cli import main
+from escape_eval.rating import rating_of
 from levels.source import Source
 from tests.play.helpers import MARKUP, QUESTION, STUDY, logged, served, write_levels
 
@@ -320,9 +322,7 @@ def test_people_get_their_own_words_and_keys(page, tmp_path):
     with served(source, tmp_path / "run") as url:
         page.goto(url)
         click(page, "Start")
-        expect(page.locator("#asked")).to_have_text(
-            "Where is the pot used? Start in the desk. Reply."
-        )
+        expect(page.locator("#asked")).to_have_text("Where is the pot used? Start in the desk.")
         expect(page.locator("#panel")).to_contain_text("For full marks, name three things")
         page.locator("textarea").fill("The fire in the hearth")
         press(page, "Enter")
@@ -361,3 +361,23 @@ def test_a_booklet_shows_how_to_read_it_on_a_phone(page, tmp_path):
         expect(page.locator("#caption")).to_have_text("booklet page 1")
         for shown in ("#frame", "#scenes [aria-current]"):
             expect(page.locator(shown)).to_be_in_viewport(ratio=0.98)
+
+
+def test_a_person_is_rated_as_a_model_is(page, tmp_path, capsys):
+    suite = "scenes,theme=study,mechanism=written_code"
+    with served(Source(suite=suite), tmp_path, episodes=2, rated=True) as url:
+        page.goto(url)
+        click(page, "Start")
+        press(page, *Source(suite=f"{suite},rung=1").open()[0].exit.solution.answer, "Enter")
+        click(page, "Next room")
+        expect(page.locator("#progress")).to_have_text("Room 2 of 2")
+        click(page.get_by_role("banner"), "Give up")
+        click(page.get_by_role("dialog"), "Give up")
+        click(page, "Finish")
+        rating = rating_of(logged(tmp_path))
+        expect(page.locator(".result b").first).to_have_text(f"Rating: {rating.value_text()}")
+    assert [(rung.rooms, rung.solved) for rung in rating.rungs if rung.rooms] == [(1, 1), (1, 0)]
+    flags = ["--suite", suite, "--episodes", "2", "--image-size", "64", "--port", "0"]
+    assert main(["play", "--rate", *flags, "--out", str(tmp_path)]) == 0
+    assert str(rating) in capsys.readouterr().out
+    assert (tmp_path / "rating.png").is_file()

@@ -16,6 +16,13 @@ const onward = (text) => button("next", next, { class: "primary" }, text);
 const nextWords = () => (game.state.run.left ? "Next room" : "Finish");
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
+const result = (figure, note) => el("p", { class: "result" }, el("b", {}, figure), el("small", {}, note));
+
+function rating({ rating: [value, interval], left }) {
+  const note = `The rung at which you solve half the rooms. 95% interval: ${interval}.`;
+  return result(`Rating${left ? " so far" : ""}: ${value}`, note);
+}
+
 export function endPanel() {
   const { outcome, score, solution, why, way, level, steps, shortest, hints, seconds } = game.state.ending;
   const { whole } = room();
@@ -49,15 +56,16 @@ export function lobby() {
   }
   if (!run.left) {
     const advice = "Everything is saved. Close this page, and press Ctrl-C in the terminal.";
-    const score = run.score !== null && el("p", { class: "result" }, el("b", {}, `Score ${(100 * run.score).toFixed(1)}%`),
-      el("small", {}, "The mean of your rooms' scores, which leads the tables of escape compare."));
-    return [heading(null, "That was the last room"), el("p", { class: "tally" }, tally), score, el("p", {}, advice)];
+    const score = run.score !== null && result(`Score ${(100 * run.score).toFixed(1)}%`,
+      run.rating ? "Rooms got harder as you solved them, so compare ratings, not scores." : "The mean of your rooms' scores, which leads the tables of escape compare.");
+    return [heading(null, "That was the last room"), el("p", { class: "tally" }, tally), run.rating && rating(run), score, el("p", {}, advice)];
   }
   const rules = byId("rules").cloneNode(true);
   rules.removeAttribute("id");
   return [
     heading(null, run.finished ? "Welcome back" : "Can you get out?"),
     el("p", { class: "tally" }, run.finished > 0 && `${tally}, `, `${count(run.left, "room")} to play`),
+    run.rating && rating(run),
     rules,
     onward(run.finished ? "Continue" : "Start"),
   ];

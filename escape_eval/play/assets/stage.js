@@ -97,7 +97,7 @@ function hotspots(shown) {
   // Tab goes from left to right, and a small object stays clickable in front of a large one.
   spots.sort(([, a], [, b]) => a[0] - b[0] || a[1] - b[1]);
   return spots.map(([place, box]) => {
-    const attributes = { class: "spot", "aria-label": spoken(place), "data-status": status(place) };
+    const attributes = { class: box[3] < 0.9 ? "spot high" : "spot", "aria-label": spoken(place), "data-status": status(place) };
     const name = el("span", {}, title(place));
     const spot = button(`spot ${place.name}`, (event) => clickOn(place, box, event), attributes, name);
     spot.style.inset = inset(box);

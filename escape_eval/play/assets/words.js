@@ -2,6 +2,8 @@
 
 // How to mark an answer up. A person has buttons and boxes.
 const MARKUP = /,? (?:between|in|inside|within|using|with|as) (?:the )?(?:<(ans|answer)>(?:[^<>]{0,20}<\/\1>)?|\\boxed\{[^{}]*\})(?: tags?)?/gi;
+// What is left of a sentence that said nothing else.
+const STUMP = /(?<=[.?!:])\s+(?:reply|respond|answer|(?:put|give|write|wrap|enclose) (?:it|(?:your|the) (?:final )?answer))\.(?=\s|$)/gi;
 const NUMBERED = /\b(the )?(scene ?\d+)\b( \([^()]*\))?/gi;
 
 // Scoring takes a label for its scene, unless two scenes share it.
@@ -19,5 +21,5 @@ export function forPeople(text, scenes) {
     const the = /(^|[.?!] )$/.test(whole.slice(Math.max(0, at - 2), at)) ? "The " : "the ";
     return (/^(the|an?) /i.test(title) ? "" : the) + title + (aside === ` (${place.label})` ? "" : aside);
   };
-  return text.replace(/^Invalid action\. /, "").replace(MARKUP, "").replace(NUMBERED, titled);
+  return text.replace(/^Invalid action\. /, "").replace(MARKUP, "").replace(STUMP, "").replace(NUMBERED, titled);
 }

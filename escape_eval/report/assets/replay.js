@@ -27,8 +27,9 @@ function solutionStage(replay, episode, index) {
         promise && el("small", {}, promise))),
       diagnoses.length > 0 && section("Diagnosis",
         diagnoses.map((name) => el("p", {}, chip("caution", spaced(name)), ` ${index.diagnoses[name]}.`))),
-      clues.length > 0 && section("Views that settle it", el("div", { class: "clues" }, clues))),
-    el("div", { class: "column" }, replay.locks.map((lock) => lockSection(lock, several)), floorPlan(replay, replay.steps.length)),
+      clues.length > 0 && section("Views that settle it", el("div", { class: "clues" }, clues)),
+      floorPlan(replay, replay.steps.length)),
+    el("div", { class: "column" }, replay.locks.map((lock) => lockSection(lock, several))),
   ];
 }
 
