@@ -4,10 +4,9 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from agents.backends import ModelSpec
-from escape_eval.cli.terminal import complain, say
+from escape_eval.cli.frame import fail_if
+from escape_eval.cli.terminal import say
 from escape_eval.flags.declare import flag, with_flags
 from escape_eval.flags.models import BackendFlags
 from escape_eval.log import Episode, Step
@@ -54,9 +53,7 @@ def command(
     report = out / "report.html"
     write_report([read_run(out / agent) for agent in AGENTS], report)
     say(f"\nReplay every episode: {report}")
-    if errors := sum(summary.errors for summary in summaries.values()):
-        complain("error", f"{errors} of the episodes failed")
-        raise typer.Exit(1)
+    fail_if(sum(summary.errors for summary in summaries.values()), "the report says why")
 
 
 def _config(agent: str, model: ModelSpec) -> RunConfig:

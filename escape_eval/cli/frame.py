@@ -63,6 +63,12 @@ def dispatch(table: Table, args: list[str]) -> int:
     return 0
 
 
+def fail_if(errors: int, remedy: str = "the same command tries them again") -> None:
+    if errors:
+        complain("error", f"{errors} of the episodes failed; {remedy}")
+        raise typer.Exit(FAILED)
+
+
 def _complete(args: list[str]) -> list[str]:
     """typer has no option whose value can be left out, as that of `--ray [ADDRESS]` can."""
     return [

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from escape_eval.cli.frame import FAILED
+from escape_eval.cli.frame import fail_if
 from escape_eval.cli.terminal import complain, note, say
 from escape_eval.flags.declare import flag, given, with_flags
 from escape_eval.flags.runs import CellFlags, WorkFlags
@@ -92,6 +92,4 @@ def select(
     say(f"\nScored with {one_line(chosen.best.file)}:")
     say(sentences_text(out / SCORED_FOLDER))
     note(f"saved in {out / SCORED_FOLDER}")
-    if errors := chosen.scored.errors:
-        complain("error", f"{errors} of the episodes failed; the same command tries them again")
-        raise typer.Exit(FAILED)
+    fail_if(chosen.scored.errors)

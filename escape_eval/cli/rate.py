@@ -4,12 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from agents.backends import BudgetSpent
 from escape_eval.cli.dry_run import DryRunFlags
-from escape_eval.cli.frame import FAILED
-from escape_eval.cli.terminal import complain, note, say
+from escape_eval.cli.frame import fail_if
+from escape_eval.cli.terminal import note, say
 from escape_eval.compare.ratings import plot_into_folder
 from escape_eval.estimate.ranges import estimate_run
 from escape_eval.flags.declare import flag, given, with_flags
@@ -56,9 +54,7 @@ def command(
         if has_episodes(out) and read_run(out).config.rated:
             _show(out)
         raise
-    if errors := _show(out):
-        complain("error", f"{errors} of the episodes failed; the same command tries them again")
-        raise typer.Exit(FAILED)
+    fail_if(_show(out))
 
 
 def _show(out: Path) -> int:

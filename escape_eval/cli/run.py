@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from escape_eval.cli.dry_run import DryRunFlags
-from escape_eval.cli.frame import FAILED
-from escape_eval.cli.terminal import complain, note, say
+from escape_eval.cli.frame import fail_if
+from escape_eval.cli.terminal import note, say
 from escape_eval.estimate.ranges import estimate_run
 from escape_eval.flags.declare import flag, with_flags
 from escape_eval.flags.runs import RunFlags
@@ -36,6 +34,4 @@ def command(
     summaries = flags.play(out)
     say(played_text(summaries, out))
     note(f"saved in {out}")
-    if errors := sum(summary.errors for summary in summaries.values()):
-        complain("error", f"{errors} of the episodes failed; the same command tries them again")
-        raise typer.Exit(FAILED)
+    fail_if(sum(summary.errors for summary in summaries.values()))

@@ -194,12 +194,6 @@ def pick_things(
     return picked
 
 
-def pick_pairs(rng: random.Random, count: int) -> list[Pair]:
-    """Pairs that can share a room, each prop fitting its own target alone."""
-    by_prop = {pair.prop: pair for pair in PAIRS}
-    return [by_prop[prop] for prop in pick_things(rng, count, among=tuple(by_prop))]
-
-
 def vocabulary() -> tuple[Synonyms, ...]:
     """The names of every object, its usual one first. It says nothing about any one room."""
     return tuple(thing.words for thing in THINGS)

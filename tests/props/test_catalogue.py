@@ -13,7 +13,6 @@ from levels.props.catalogue import (
     PAIRS,
     THINGS,
     compatible,
-    pick_pairs,
     pick_things,
     vocabulary,
 )
@@ -61,8 +60,9 @@ def test_objects_that_suggest_a_pairing_are_not_compatible(first, second):
 
 
 def test_picked_pairs_do_not_cross():
+    by_prop = {pair.prop: pair for pair in PAIRS}
     for seed in range(20):
-        pairs = pick_pairs(random.Random(seed), 6)
+        pairs = [by_prop[p] for p in pick_things(random.Random(seed), 6, among=tuple(by_prop))]
         assert len(pairs) == 6
         for one, other in combinations(pairs, 2):
             assert compatible(one.prop.name, other.target.name)
