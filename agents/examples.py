@@ -21,7 +21,7 @@ def asking_lock(level: Level) -> Lock | None:
     return next((lock for lock in reversed(level.locks) if lock.question), None)
 
 
-class Example:
+class WorkedExample:
     """The question of a level, its answer, and only the views that settle it, if they are known."""
 
     def __init__(self, level: Level) -> None:
@@ -60,7 +60,7 @@ class Example:
 
 
 def example_parts(
-    examples: Sequence[Example],
+    examples: Sequence[WorkedExample],
     prompts: Prompts,
     size: int,
     show: Callable[[str, ImagePart], Sequence[Part]],

@@ -14,7 +14,7 @@ from agents.backends.base import (
     Unsupported,
 )
 from agents.base import Agent
-from agents.examples import Example, example_parts, warn_of_lost_examples
+from agents.examples import WorkedExample, example_parts, warn_of_lost_examples
 from agents.options import ModelOptions, answer_decoding, restating_tokens
 from agents.prompts import Prompts
 from agents.reading import MAX_REPLY, shortened, usable_text
@@ -45,7 +45,7 @@ class ModelAgent(Agent):
     """How the names of the prompts that it uses begin."""
     model: Backend
     captioner: Backend
-    examples: Sequence[Example] = ()
+    examples: Sequence[WorkedExample] = ()
     """For the option `shots`. The harness sets them before each episode, from `agents.Shots`."""
     examples_origin: str | None = None
     """What identifies the examples of all episodes, wherever their files are kept."""

@@ -6,7 +6,7 @@ import random
 import threading
 from collections.abc import Iterable, Sequence
 
-from agents.examples import MAX_SHOTS, MAX_SHOTS_SEED, Example, asking_lock
+from agents.examples import MAX_SHOTS, MAX_SHOTS_SEED, WorkedExample, asking_lock
 from levels.errors import LevelError, UserError
 from levels.nlvr import NlvrLevels
 from levels.schema import Level
@@ -39,7 +39,7 @@ class Shots:
             raise UserError(f"shots must be 1 to {MAX_SHOTS}, and their seed 0 to {MAX_SHOTS_SEED}")
         self._levels, self._count, self._seed = levels, count, seed
         self._chosen: dict[Kind, list[tuple[Level, Family]]] = {}
-        self._examples: dict[Kind, tuple[Example, ...]] = {}
+        self._examples: dict[Kind, tuple[WorkedExample, ...]] = {}
         self._taken: set[str] = set()
         self._lock = threading.Lock()
         if isinstance(levels, SuiteLevels):
@@ -52,7 +52,7 @@ class Shots:
             self._families = _in_order(levels, seed) if families is None else families
             self.origin = self._choose_all()
 
-    def for_level(self, level: Level) -> tuple[Example, ...]:
+    def for_level(self, level: Level) -> tuple[WorkedExample, ...]:
         """What to set as an agent's `examples` before it plays this level."""
         kind = _kind(level)
         with self._lock:
@@ -98,7 +98,7 @@ class Shots:
         one_label = kind[0] == "true_false" and len({_answer(level) for level, _ in chosen}) == 1
         if len(chosen) == self._count and not (one_label and self._count > 1):
             rng.shuffle(chosen)
-            self._examples[kind] = tuple(Example(level) for level, _ in chosen)
+            self._examples[kind] = tuple(WorkedExample(level) for level, _ in chosen)
             for kin in (self._levels[place] for _, family in chosen for place in family):
                 self._taken |= {kin.family, kin.fingerprint()}
 

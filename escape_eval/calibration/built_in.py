@@ -18,7 +18,7 @@ from levels.errors import UserError
 log = logging.getLogger(__name__)
 
 
-class Episode(CalibratedRule):
+class EpisodeRule(CalibratedRule):
     promise: ClassVar[Promise] = "marginal"
     whole_rooms = True
 
@@ -62,11 +62,11 @@ class Episode(CalibratedRule):
         return Contender.episode(played.episodes, self.risk)
 
 
-class Beta(Episode):
+class Beta(EpisodeRule):
     promise = "high-probability"
 
 
-class Smoothed(Episode):
+class Smoothed(EpisodeRule):
     reads = ("seed",)
 
     def commits(self, steps: Steps) -> Bools:

@@ -27,7 +27,12 @@ from levels.registry import Registry
 DEFAULT_ROOMS, MOST_UNASKED_ROOMS = 39, 10_000
 # What the rules that merge p-values can count on before any reply has been seen.
 _USUAL_VARIANTS = 5
-_BUILT_IN = {"episode": "Episode", "smoothed": "Smoothed", "per-task": "PerTask", "beta": "Beta"}
+_BUILT_IN = {
+    "episode": "EpisodeRule",
+    "smoothed": "Smoothed",
+    "per-task": "PerTask",
+    "beta": "Beta",
+}
 _BUILT_IN |= {"learn-then-test": "LearnThenTest"} | dict.fromkeys(MERGES, "Merged")
 RULES: Registry[type["CalibratedRule"]] = Registry(
     "rule", {name: f"escape_eval.calibration.built_in:{kind}" for name, kind in _BUILT_IN.items()}

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from agents.backends.price import money
 from escape_eval.cli.terminal import say
-from escape_eval.estimate.ranges import FIGURES, SAMPLED_LEVELS, Range, Stage
+from escape_eval.estimate.ranges import FIGURES, SAMPLED_LEVELS, Range, RunStage
 from escape_eval.estimate.stand_in import FEWEST_IMAGE_TOKENS, MOST_IMAGE_TOKENS
 from escape_eval.flags.declare import flag
 from escape_eval.runs import RunConfig
@@ -30,7 +30,9 @@ class DryRunFlags:
             raise UserError("--image-tokens is for --dry-run")
 
     def show(
-        self, cells: Sequence[RunConfig], estimate: Callable[[RunConfig, int | None], list[Stage]]
+        self,
+        cells: Sequence[RunConfig],
+        estimate: Callable[[RunConfig, int | None], list[RunStage]],
     ) -> None:
         stages = []
         for cell in cells:
@@ -38,7 +40,7 @@ class DryRunFlags:
             names.append(cell.source.suite or cell.source.path or "")
             for stage in estimate(cell, self.image_tokens):
                 title = f"{' '.join(names)}: {stage.name}" if len(cells) > 1 else stage.name
-                stages.append(Stage(one_line(title), stage.episodes, stage.figures))
+                stages.append(RunStage(one_line(title), stage.episodes, stage.figures))
         total = _total(stages)
         _show_table([*stages, total] if len(stages) > 1 else stages)
         say(
@@ -56,17 +58,17 @@ class DryRunFlags:
             say(f"No cost is shown for {one_line(', '.join(unpriced))}: give --price.")
 
 
-def _total(stages: Sequence[Stage]) -> Stage:
+def _total(stages: Sequence[RunStage]) -> RunStage:
     figures: dict[str, Range] = {}
     for stage in stages:
         for name, (low, high) in stage.figures.items():
             before = figures.get(name, Range(0, 0))
             figures[name] = Range(before.low + low, before.high + high)
-    return Stage("total", sum(stage.episodes for stage in stages), figures)
+    return RunStage("total", sum(stage.episodes for stage in stages), figures)
 
 
-def _show_table(stages: Sequence[Stage]) -> None:
-    def cell(stage: Stage, name: str) -> str:
+def _show_table(stages: Sequence[RunStage]) -> None:
+    def cell(stage: RunStage, name: str) -> str:
         if name == "cost" and name not in stage.figures:
             return "-"
         ends = stage.figures.get(name, Range(0, 0))

@@ -14,7 +14,7 @@ from escape_eval.flags.declare import flag, with_flags
 from escape_eval.flags.models import BackendFlags
 from escape_eval.grading import FactJudge, Grades, Judge, ModelJudge, grade_run, tables
 from escape_eval.grading.against import other_verdicts
-from escape_eval.grading.agreement import Item, agreement, verdicts
+from escape_eval.grading.agreement import YesOrNo, agreement, verdicts
 from escape_eval.grading.grade import MAX_REPEATS, collect
 from escape_eval.grading.labels import write_sheet
 from escape_eval.grading.robustness import pair_up, robustness
@@ -129,7 +129,9 @@ def _kept_robustness(run: Run) -> Robustness | None:
     return earlier.robustness if earlier and not earlier.stale else None
 
 
-def _report(run: Run, grades: Grades, others: dict[Item, bool] | None, sheet: Path | None) -> bool:
+def _report(
+    run: Run, grades: Grades, others: dict[YesOrNo, bool] | None, sheet: Path | None
+) -> bool:
     """Save and show the grades. True if the judge failed throughout, and nothing was saved."""
     useless = bool(grades.summary.failed) and not verdicts(grades.replies)
     say(f"{one_line(run.folder)}:")

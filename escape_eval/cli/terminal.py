@@ -42,7 +42,7 @@ def _write(text: str, stream: TextIO) -> None:
     print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
 
 
-class _Lines(logging.Handler):
+class _LineHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno < logging.WARNING:
             note(record.getMessage())
@@ -53,7 +53,7 @@ class _Lines(logging.Handler):
 @contextmanager
 def warnings_shown() -> Iterator[None]:
     """Show what our packages log, from INFO up, and Python's warnings, as one line each."""
-    handler = _Lines()
+    handler = _LineHandler()
     levels = {logger: logger.level for logger in map(logging.getLogger, _PACKAGES)}
     for logger in levels:
         logger.addHandler(handler)

@@ -1,7 +1,7 @@
 """What to compare by, as `escape compare` and `escape_eval.compare_runs` take it."""
 
 from dataclasses import asdict, dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from escape_eval.compare.comparison import DETECT, Comparison, compare
 from escape_eval.flags.declare import flag
@@ -29,6 +29,6 @@ class CompareFlags:
     price: PriceFlag = None
 
     def compare(self, given: Runs) -> tuple[list[Run], Comparison]:
-        options = asdict(self) | {"detect": self.detect / 100}
+        options: dict[str, Any] = asdict(self) | {"detect": self.detect / 100}
         runs = Prices(options.pop("price")).on_runs(as_runs(given))
         return runs, compare(runs, **options)

@@ -12,7 +12,7 @@ from levels.suite import versioned
 
 
 @dataclass(frozen=True)
-class Names:
+class RunNames:
     agent: str
     """With any setting in which it differs from a namesake."""
     model: str
@@ -22,11 +22,11 @@ class Names:
     """The agent, with its models if the runs have different ones."""
 
 
-def name_runs(runs: Sequence[Run]) -> list[Names]:
+def name_runs(runs: Sequence[Run]) -> list[RunNames]:
     """No two runs get the same `run` and `levels`."""
     models = _model_names({spec.name for run in runs for spec in run.config.specs})
     names = [
-        Names(
+        RunNames(
             agent=run.config.agent_label,
             model=models[run.config.model.name] if run.config.model else "",
             captioner=models[run.config.captioner.name] if run.config.captioner else "",
@@ -34,7 +34,7 @@ def name_runs(runs: Sequence[Run]) -> list[Names]:
         )
         for run in runs
     ]
-    namesakes: defaultdict[Names, list[int]] = defaultdict(list)
+    namesakes: defaultdict[RunNames, list[int]] = defaultdict(list)
     for place, name in enumerate(names):
         namesakes[replace(name, levels="")].append(place)
     for places in namesakes.values():
@@ -54,11 +54,11 @@ def name_runs(runs: Sequence[Run]) -> list[Names]:
     return [_with_run_name(name, several_models, several_captioners) for name in names]
 
 
-def _extended(name: Names, *words: str) -> Names:
+def _extended(name: RunNames, *words: str) -> RunNames:
     return replace(name, agent=" ".join([name.agent, *words]))
 
 
-def _with_run_name(name: Names, model: bool, captioner: bool) -> Names:
+def _with_run_name(name: RunNames, model: bool, captioner: bool) -> RunNames:
     parts = [name.agent, name.model * model, name.captioner * captioner]
     return replace(name, run=" / ".join(filter(None, parts)))
 

@@ -25,12 +25,12 @@ _AIM = f"with {POWER:.0%} power in one test at the {LEVEL:.0%} level"
 
 
 @dataclass(frozen=True)
-class Pair:
+class RunPair:
     run: RunSheet
     other: RunSheet
 
 
-def find_pairs(sheets: Sequence[RunSheet], baselines: Sequence[RunSheet] = ()) -> list[Pair]:
+def find_pairs(sheets: Sequence[RunSheet], baselines: Sequence[RunSheet] = ()) -> list[RunPair]:
     """All pairs that share a level, or only those of a baseline and another run."""
     levels = [{result.fingerprint for result in sheet.finished} for sheet in sheets]
     is_base = [any(sheet is base for base in baselines) for sheet in sheets]
@@ -38,11 +38,13 @@ def find_pairs(sheets: Sequence[RunSheet], baselines: Sequence[RunSheet] = ()) -
     for first, second in combinations(range(len(sheets)), 2):
         if levels[first] & levels[second] and (not baselines or is_base[first] != is_base[second]):
             run, other = (second, first) if is_base[first] else (first, second)
-            pairs.append(Pair(sheets[run], sheets[other]))
+            pairs.append(RunPair(sheets[run], sheets[other]))
     return pairs
 
 
-def pairs_table(pairs: Sequence[Pair], metric: str, detect: float, by: Sequence[str] = ()) -> Table:
+def pairs_table(
+    pairs: Sequence[RunPair], metric: str, detect: float, by: Sequence[str] = ()
+) -> Table:
     """With `by`, each group is tested too. Holm's correction is over all rows."""
     rows = [row for pair in pairs for row in _rows(pair, metric, detect, by)]
     for row, adjusted in zip(rows, holm([point(row["p"]) or 0 for row in rows]), strict=True):
@@ -98,7 +100,7 @@ def _by_level(sheet: RunSheet, metric: str) -> dict[str, float]:
     return {level: fmean(found) for level, found in values.items()}
 
 
-def _rows(pair: Pair, metric: str, detect: float, by: Sequence[str]) -> Iterator[Row]:
+def _rows(pair: RunPair, metric: str, detect: float, by: Sequence[str]) -> Iterator[Row]:
     ours, theirs = _by_level(pair.run, metric), _by_level(pair.other, metric)
     common = list({r.fingerprint: r for r in pair.run.finished if r.fingerprint in theirs}.values())
     groups = grouped(common, by) if by else {}

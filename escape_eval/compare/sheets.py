@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from conformal import Estimate
-from escape_eval.compare.names import Names, name_runs
+from escape_eval.compare.names import RunNames, name_runs
 from escape_eval.compare.table import Column, Row
 from escape_eval.grading import Grades, read_grades
 from escape_eval.intervals import mean_interval
@@ -40,7 +40,7 @@ class ScoredEpisode:
 @dataclass(frozen=True)
 class RunSheet:
     run: Run
-    names: Names
+    names: RunNames
     summary: Summary
     played: list[ScoredEpisode]
     """Errors included."""
@@ -83,7 +83,7 @@ def figures_of(episode: Episode) -> Figures:
     return tally.figures()
 
 
-def _read(run: Run, names: Names) -> RunSheet:
+def _read(run: Run, names: RunNames) -> RunSheet:
     played: list[ScoredEpisode] = []
     dials = run.record.dial_tags()
 

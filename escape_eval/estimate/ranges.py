@@ -31,7 +31,7 @@ class Range(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stage:
+class RunStage:
     name: str
     episodes: int
     figures: dict[str, Range]
@@ -43,7 +43,7 @@ class _AtOnce:
         return Verdict(commit=True, confidence=1.0)
 
 
-def estimate_run(config: RunConfig, image_tokens: int | None = None) -> list[Stage]:
+def estimate_run(config: RunConfig, image_tokens: int | None = None) -> list[RunStage]:
     """For a run from its start, with nothing in the reply cache."""
     levels, indices = _planned(config, image_tokens)
     settings = config.calibration if takes_rule(config.agent) else None
@@ -60,7 +60,7 @@ def estimate_run(config: RunConfig, image_tokens: int | None = None) -> list[Sta
     return [*stages, _stage("play", config, levels, indices, len(indices), rules, image_tokens)]
 
 
-def estimate_calibration(config: RunConfig, image_tokens: int | None = None) -> list[Stage]:
+def estimate_calibration(config: RunConfig, image_tokens: int | None = None) -> list[RunStage]:
     if not takes_rule(config.agent):
         raise UserError(f"the agent {config.agent} has no stop rule to calibrate")
     levels, indices = _planned(config, image_tokens)
@@ -76,17 +76,17 @@ def _planned(config: RunConfig, image_tokens: int | None) -> tuple[Sequence[Leve
     return plan.levels, plan.indices
 
 
-def _probes(config: RunConfig) -> list[Stage]:
+def _probes(config: RunConfig) -> list[RunStage]:
     high: Counter[str] = Counter()
     for spec in {spec.name: spec for spec in config.specs}.values():
         if spec.name.startswith("openai:"):
             high.update(_priced(_PROBE, spec.price))
-    return [Stage("probe", 0, {name: Range(0, high[name]) for name in high})] if high else []
+    return [RunStage("probe", 0, {name: Range(0, high[name]) for name in high})] if high else []
 
 
 def _calibration(
     config: RunConfig, levels: Sequence[Level], indices: Sequence[int], image_tokens: int | None
-) -> Stage:
+) -> RunStage:
     settings = config.calibration
     assert settings is not None
     if config.source.suite is None:
@@ -106,7 +106,7 @@ def _stage(
     episodes: int,
     rules: Sequence[Any],
     image_tokens: int | None,
-) -> Stage:
+) -> RunStage:
     # The first levels, since a suite takes its kinds of puzzle in turn.
     sample = indices[:SAMPLED_LEVELS]
     trials: list[tuple[Manner, Any]] = [("unreadable", None), ("wandering", None)]
@@ -131,7 +131,7 @@ def _stage(
             figures[figure] = Range(sum(lows), sum(highs))
         else:
             figures[figure] = Range(episodes * min(lows), episodes * max(highs))
-    return Stage(name, episodes, figures)
+    return RunStage(name, episodes, figures)
 
 
 def _trial(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from escape_eval.grading.agreement import Item, items, verdicts
+from escape_eval.grading.agreement import YesOrNo, items, verdicts
 from escape_eval.grading.cases import Case
 from escape_eval.grading.facts.judge import FactJudge
 from escape_eval.grading.grade import collect, grade_reply
@@ -25,7 +25,7 @@ class _Silent(Judge):
         return Judgment()
 
 
-def other_verdicts(source: str, run: Run, episodes: int | None) -> dict[Item, bool]:
+def other_verdicts(source: str, run: Run, episodes: int | None) -> dict[YesOrNo, bool]:
     """`source` is "facts", the name of a judge that has graded the run, or a file."""
     if source == FactJudge.name:
         return verdicts(grade_reply(entry, FactJudge()) for entry in collect(run, episodes)[0])

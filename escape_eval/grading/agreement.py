@@ -9,7 +9,7 @@ Metric = Literal["recall", "precision", "relevance", "reflection"]
 METRICS: tuple[Metric, ...] = get_args(Metric)
 
 
-class Item(NamedTuple):
+class YesOrNo(NamedTuple):
     """One yes-or-no question about a reply."""
 
     level: str
@@ -30,26 +30,28 @@ class Agreement(NamedTuple):
     """Cohen's. None if both sides give one and the same verdict throughout."""
 
 
-def items(replies: Iterable[GradedReply]) -> Iterator[tuple[Item, str, bool | None]]:
+def items(replies: Iterable[GradedReply]) -> Iterator[tuple[YesOrNo, str, bool | None]]:
     """Every item, with the text that it is about and the judge's verdict."""
     for reply in replies:
         judgment, where = reply.judgment, (reply.level, reply.lock)
         found = dict(enumerate((hit for path in judgment.key_steps or () for hit in path), 1))
         for number, key in enumerate((step for path in reply.paths for step in path), 1):
-            yield Item(*where, "recall", number), key.text, found.get(number)
+            yield YesOrNo(*where, "recall", number), key.text, found.get(number)
         valid = {each.step + 1: each.valid for each in judgment.reflections or ()}
         for number, text in enumerate(reply.steps, 1):
             step = judgment.steps[number - 1] if judgment.steps else None
-            yield Item(*where, "precision", number), text, step.correct if step else None
-            yield Item(*where, "relevance", number), text, step.relevant if step else None
-            yield Item(*where, "reflection", number), text, valid.get(number)
+            yield YesOrNo(*where, "precision", number), text, step.correct if step else None
+            yield YesOrNo(*where, "relevance", number), text, step.relevant if step else None
+            yield YesOrNo(*where, "reflection", number), text, valid.get(number)
 
 
-def verdicts(replies: Iterable[GradedReply]) -> dict[Item, bool]:
+def verdicts(replies: Iterable[GradedReply]) -> dict[YesOrNo, bool]:
     return {item: verdict for item, _, verdict in items(replies) if verdict is not None}
 
 
-def agreement(first: Mapping[Item, bool], second: Mapping[Item, bool]) -> dict[Metric, Agreement]:
+def agreement(
+    first: Mapping[YesOrNo, bool], second: Mapping[YesOrNo, bool]
+) -> dict[Metric, Agreement]:
     """Replies on which one side has no verdict at all are left out."""
     shared = {item[:2] for item in first} & {item[:2] for item in second}
     table = {}

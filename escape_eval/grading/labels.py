@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from escape_eval.grading.agreement import METRICS, Item, items
+from escape_eval.grading.agreement import METRICS, YesOrNo, items
 from escape_eval.grading.schema import GradedReply
 from escape_eval.store.files import replace_file
 from levels.errors import UserError
@@ -41,13 +41,13 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
-def read_labels(path: Path, texts: Mapping[Item, str]) -> dict[Item, bool]:
+def read_labels(path: Path, texts: Mapping[YesOrNo, str]) -> dict[YesOrNo, bool]:
     """`texts` holds every item of the run. A row about anything else is refused."""
     levels = {_inert(name).lstrip("'"): name for name in {item.level for item in texts}}
     locks: dict[str, set[str]] = {}
     for item in texts:
         locks.setdefault(item.level, set()).add(item.lock)
-    labels: dict[Item, bool] = {}
+    labels: dict[YesOrNo, bool] = {}
     for line, row in _rows(path):
         try:
             if (label := _label(row)) is None:
@@ -74,7 +74,9 @@ def _label(row: Mapping[str, str]) -> bool | None:
     return _LABELS[written]
 
 
-def _item(row: Mapping[str, str], level: str, locks: set[str], texts: Mapping[Item, str]) -> Item:
+def _item(
+    row: Mapping[str, str], level: str, locks: set[str], texts: Mapping[YesOrNo, str]
+) -> YesOrNo:
     metric = next((name for name in METRICS if name == row["metric"].casefold()), None)
     if metric is None:
         raise ValueError(f"the metric is {row['metric']!r}; choose {', '.join(METRICS)}")
@@ -82,7 +84,9 @@ def _item(row: Mapping[str, str], level: str, locks: set[str], texts: Mapping[It
     if len(named) != 1:
         raise ValueError(f"the column 'lock' must name one of {', '.join(sorted(locks))}")
     number = _whole(row["item"])
-    item = Item(level, named[0], metric, int(number) if re.fullmatch("[0-9]{1,9}", number) else 0)
+    item = YesOrNo(
+        level, named[0], metric, int(number) if re.fullmatch("[0-9]{1,9}", number) else 0
+    )
     if item not in texts:
         raise ValueError(f"{level} has no {metric} item {row['item']!r}")
     # Spreadsheets mangle accents, and the zeros of a bare number.

@@ -54,7 +54,7 @@ class SentenceFigures(Frozen):
     image_types: dict[str, Counts]
 
 
-class _Result(NamedTuple):
+class _SentenceResult(NamedTuple):
     group: str
     group_size: str
     image_type: str
@@ -74,7 +74,9 @@ def sentence_figures(episodes: Iterable[Episode]) -> SentenceFigures | None:
         grouped = episode.task == "true_false" and tags.keys() >= {"image_type", "group_size"}
         if grouped and episode.error is None and (solution := episode.locks[-1].solution):
             cell = _CELLS.get((solution.answer, prediction(episode) or ""), "unanswered")
-            results.append(_Result(episode.family, tags["group_size"], tags["image_type"], cell))
+            results.append(
+                _SentenceResult(episode.family, tags["group_size"], tags["image_type"], cell)
+            )
     if not results:
         return None
     kinds = sorted({result.image_type for result in results}, reverse=True)
@@ -84,7 +86,7 @@ def sentence_figures(episodes: Iterable[Episode]) -> SentenceFigures | None:
     )
 
 
-def _count(results: list[_Result]) -> Counts:
+def _count(results: list[_SentenceResult]) -> Counts:
     right = [result.cell in ("tp", "tn") for result in results]
     groups: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
     for result, is_right in zip(results, right, strict=True):

@@ -26,7 +26,7 @@ SCORED_FOLDER = "scored"
 
 
 @dataclass(frozen=True)
-class Candidate:
+class PromptCandidate:
     prompt: str
     style: str
     file: Path
@@ -37,8 +37,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Selection:
-    candidates: tuple[Candidate, ...]
-    best: Candidate
+    candidates: tuple[PromptCandidate, ...]
+    best: PromptCandidate
     sample: int
     scored: Summary
 
@@ -77,7 +77,7 @@ def select_prompt(
                     f"{summary.errors} episodes failed in {place}, so the prompts cannot be "
                     "compared; the same command tries them again"
                 )
-            found.append(Candidate(prompt, style, file, summary.strict or 0.0))
+            found.append(PromptCandidate(prompt, style, file, summary.strict or 0.0))
     best = max(found, key=lambda candidate: candidate.accuracy)
     changes = {"options": settings[best.style] | {"prompts": str(best.file)}, "indices": scored}
     final = config.model_copy(update=changes)

@@ -45,7 +45,7 @@ _BINS, _RESPLITS = 5, 200
 
 
 @dataclass(frozen=True)
-class Chart:
+class Graphic:
     title: str
     caption: str
     svg: str
@@ -53,8 +53,8 @@ class Chart:
     wide: bool = False
 
 
-def _chart(title: str, caption: str, figure: "Figure", wide: bool = False) -> Chart:
-    return Chart(title, caption, base64.b64encode(figure_bytes(figure, ".svg")).decode(), wide)
+def _chart(title: str, caption: str, figure: "Figure", wide: bool = False) -> Graphic:
+    return Graphic(title, caption, base64.b64encode(figure_bytes(figure, ".svg")).decode(), wide)
 
 
 @dataclass
@@ -78,12 +78,12 @@ class Reliability:
                 yield sum(p[1] for p in held) / len(held), share
 
 
-def rating_charts(ratings: Sequence[tuple[str, Rating]]) -> list[Chart]:
+def rating_charts(ratings: Sequence[tuple[str, Rating]]) -> list[Graphic]:
     caption = "The rating is where the fitted curve passes a half."
     return [_chart("Success against rung", caption, plot_ratings(ratings))] if ratings else []
 
 
-def looks_charts(scores: Table) -> list[Chart]:
+def looks_charts(scores: Table) -> list[Graphic]:
     played = (str(row["levels"]) for row in scores.rows if row["looks"])
     caption = "Up and to the left is better. Bars are 95% intervals over rooms."
     return [
@@ -92,7 +92,7 @@ def looks_charts(scores: Table) -> list[Chart]:
     ]
 
 
-def calibration_charts(sheets: Sequence[RunSheet], seen: Sequence[Reliability]) -> list[Chart]:
+def calibration_charts(sheets: Sequence[RunSheet], seen: Sequence[Reliability]) -> list[Graphic]:
     return [*_bound_chart(sheets), *_reliability_chart(sheets, seen)]
 
 
@@ -104,7 +104,7 @@ def _style(sheet: RunSheet, sheets: Sequence[RunSheet]) -> dict[str, object]:
     return run_style([each.title for each in sheets].index(sheet.title))
 
 
-def _bound_chart(sheets: Sequence[RunSheet]) -> Iterator[Chart]:
+def _bound_chart(sheets: Sequence[RunSheet]) -> Iterator[Graphic]:
     from matplotlib.ticker import PercentFormatter
 
     axes, entries, reach = percent_axes("promised error (alpha)", "wrong commits"), [], 0.0
@@ -130,7 +130,9 @@ def _bound_chart(sheets: Sequence[RunSheet]) -> Iterator[Chart]:
         yield _chart("Wrong commits against the bound", caption, figure)
 
 
-def _reliability_chart(sheets: Sequence[RunSheet], seen: Sequence[Reliability]) -> Iterator[Chart]:
+def _reliability_chart(
+    sheets: Sequence[RunSheet], seen: Sequence[Reliability]
+) -> Iterator[Graphic]:
     axes, entries = percent_axes("confidence in the candidate", "candidates right"), []
     for sheet, found in zip(sheets, seen, strict=True):
         if bins := list(found.bins()):
@@ -147,7 +149,7 @@ def _reliability_chart(sheets: Sequence[RunSheet], seen: Sequence[Reliability]) 
         yield _chart("Confidence against correctness", caption, with_legend(axes, entries))
 
 
-def audit_charts(audits: Sequence[AuditReport]) -> Iterator[Chart]:
+def audit_charts(audits: Sequence[AuditReport]) -> Iterator[Graphic]:
     for audit in audits:
         about = f"{audit_caption(audit)}."
         notes = " ".join([about, *(f"Note: {note}." for note in audit.notes)])

@@ -14,13 +14,13 @@ from levels.schema import Level, Lock
 Status = Literal["seen", "seen before it showed this", "seen from too far", "never seen"]
 
 
-class Clue(NamedTuple):
+class ShownClue(NamedTuple):
     look: Look
     picture: Picture
     status: Status
 
 
-def clues_of(level: Level, lock: Lock, states: Sequence[State]) -> list[Clue]:
+def clues_of(level: Level, lock: Lock, states: Sequence[State]) -> list[ShownClue]:
     """Each is drawn as it is once all that comes before the lock is done."""
     solution = lock.solution
     if not (solution and (solution.evidence or solution.sightings)):
@@ -43,7 +43,9 @@ def clues_of(level: Level, lock: Lock, states: Sequence[State]) -> list[Clue]:
         return "seen before it showed this" if visited else "never seen"
 
     return [
-        Clue(look, zoomed(level.view(look.view).picture_after(events), look.window), status(look))
+        ShownClue(
+            look, zoomed(level.view(look.view).picture_after(events), look.window), status(look)
+        )
         for look in needed
     ]
 

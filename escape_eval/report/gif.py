@@ -62,7 +62,7 @@ def write_gif(
     clues = clues_of(level, level.exit, states) if level.is_single_question else []
     last = render(clues[-1].picture, SIDE) if clues else views[-1]
     frames.append(Frame(last, "Solution", _solution(episode)))
-    model = run.config.model and run.config.model.name
+    model = run.config.model.name if run.config.model else None
     player = " with ".join(filter(None, [run.config.agent_label, model]))
     first, *rest = draw_frames(frames, f"{player} on {episode.level}")
     data, pauses = io.BytesIO(), [_STEP_MS] * total + [_SOLUTION_MS]

@@ -9,7 +9,7 @@ from escape_eval.grading import Grades
 from escape_eval.log import Episode, Step
 from escape_eval.report.album import Album
 from escape_eval.report.calls import Json, calls_of, confidence_of, turns_of
-from escape_eval.report.clues import Clue, clues_of
+from escape_eval.report.clues import ShownClue, clues_of
 from escape_eval.report.floor import floor_of
 from escape_eval.report.scenes import LevelFinder, aim_of, states_of
 from escape_eval.report.words import (
@@ -106,7 +106,7 @@ def _view(level: Level, state: State, album: Album, size: int) -> Json:
     return shown
 
 
-def _clue(clue: Clue, album: Album, size: int) -> Json:
+def _clue(clue: ShownClue, album: Album, size: int) -> Json:
     return {
         "view": clue.look.view,
         "zoom": zoom_of(clue.look.window),

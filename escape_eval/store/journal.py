@@ -1,6 +1,7 @@
 """`episodes.jsonl`: appended to as episodes end, and read without holding it in memory."""
 
 import codecs
+import io
 import json
 import logging
 import os
@@ -85,12 +86,12 @@ def _lines(path: Path, keep_errors: bool = True) -> Iterator[tuple[int, bytes]]:
     if not path.exists():
         return
     # Text mode knows every kind of line end, and in Latin-1 a character is a byte.
-    with path.open(encoding="latin-1", newline="") as file:
-        finished, failed = _scan(file, path)
+    with path.open("rb") as file, io.TextIOWrapper(file, "latin-1", newline="") as text:
+        finished, failed = _scan(text, path)
         places = failed | finished if keep_errors else finished
         for number, start, size in (places[index] for index in sorted(places)):
-            file.buffer.seek(start)
-            yield number, _bare(file.buffer.read(size)) + b"\n"
+            file.seek(start)
+            yield number, _bare(file.read(size)) + b"\n"
 
 
 def _scan(file: TextIO, path: Path) -> tuple[dict[int, _Place], dict[int, _Place]]:

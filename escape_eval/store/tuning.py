@@ -16,7 +16,7 @@ from levels.frozen import Frozen
 RECORD_FILE, CHECKPOINT_FILE = "tuning.json", "checkpoint.safetensors"
 
 
-class Report(Frozen):
+class Standing(Frozen):
     """How training stood at a checkpoint."""
 
     step: int
@@ -35,7 +35,7 @@ class Progress(Frozen):
     version: Literal[1]
     run: str
     """The digest of the record that it belongs to."""
-    reports: tuple[Report, ...]
+    reports: tuple[Standing, ...]
 
 
 class TuneRecord(Frozen):
@@ -46,7 +46,7 @@ class TuneRecord(Frozen):
     levels: dict[str, JsonValue]
     steps: int
     """How many the run has when it is complete."""
-    reports: tuple[Report, ...] = ()
+    reports: tuple[Standing, ...] = ()
     versions: dict[str, str]
     training: tuple[RoomId, ...]
     validation: tuple[RoomId, ...]

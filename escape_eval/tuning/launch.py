@@ -17,7 +17,7 @@ from escape_eval.store.tuning import (
     CHECKPOINT_FILE,
     RECORD_FILE,
     Progress,
-    Report,
+    Standing,
     TuneRecord,
     read_record,
 )
@@ -110,7 +110,7 @@ def _earlier_record(folder: Path, record: TuneRecord) -> TuneRecord | None:
     return earlier
 
 
-def _checkpointed(folder: Path, record: TuneRecord) -> tuple[Report, ...]:
+def _checkpointed(folder: Path, record: TuneRecord) -> tuple[Standing, ...]:
     from safetensors import SafetensorError, safe_open
 
     file = folder / CHECKPOINT_FILE

@@ -7,7 +7,7 @@ from pathlib import Path
 from agents.tuning.course import Course
 from agents.tuning.learner import Learner
 from escape_eval.store.files import replace_file, save
-from escape_eval.store.tuning import CHECKPOINT_FILE, RECORD_FILE, Progress, Report, TuneRecord
+from escape_eval.store.tuning import CHECKPOINT_FILE, RECORD_FILE, Progress, Standing, TuneRecord
 
 logger = logging.getLogger("escape_eval")
 
@@ -59,7 +59,7 @@ class Training:
         if self._record.validation:
             validation_loss, exact = self._learner.assess(self._course.validation())
             parts.append(f"validation loss {validation_loss:.3f}, {exact:.0%} word for word")
-        report = Report(
+        report = Standing(
             step=step,
             loss=loss,
             validation_loss=validation_loss,

@@ -50,7 +50,7 @@ Synonyms = Annotated[tuple[Name, ...], Field(min_length=1), BeforeValidator(_one
 Facts = tuple[Annotated[Fact, BeforeValidator(_fact)], ...]
 
 
-class Form(Frozen):
+class LenientForm(Frozen):
     """Field names in any case. An unknown field is ignored, unless it looks like a slip."""
 
     @model_validator(mode="before")
@@ -73,7 +73,7 @@ class Form(Frozen):
         return fields
 
 
-class StepForm(Form):
+class WrittenStep(LenientForm):
     """A key step: `{"see": ...}`, `{"conclude": ...}`, or a bare sentence for a conclusion."""
 
     see: Name | None = None
@@ -89,7 +89,7 @@ class StepForm(Form):
 
 
 Step = Annotated[
-    StepForm, BeforeValidator(lambda step: {"conclude": step} if isinstance(step, str) else step)
+    WrittenStep, BeforeValidator(lambda step: {"conclude": step} if isinstance(step, str) else step)
 ]
 
 
@@ -103,14 +103,14 @@ def _is_a_box(box: Box) -> Box:
 WrittenBox = Annotated[Box, AfterValidator(_is_a_box)]
 
 
-class SightingForm(Form):
+class SightingForm(LenientForm):
     clue: Name
     view: Name
     box: WrittenBox
     span: float = Field(gt=0)
 
 
-class QuestionForm(Form):
+class QuestionForm(LenientForm):
     task: Task | None = None
     question: Text = ""
     options: tuple[Name, ...] | dict[Name, Text] = ()
@@ -168,7 +168,7 @@ class LockForm(QuestionForm):
     needs: Names = ()
 
 
-class ItemForm(Form):
+class ItemForm(LenientForm):
     name: Name
     view: Name | None = None
     parts: tuple[Name, Name] | None = None
@@ -176,14 +176,14 @@ class ItemForm(Form):
     icon: Name | None = None
 
 
-class ChangeForm(Form):
+class ChangeForm(LenientForm):
     after: Names
     image: Name
     places: dict[Name, WrittenBox] = Field(default_factory=dict, max_length=MAX_VIEWS)
     facts: Facts = ()
 
 
-class ViewForm(Form):
+class ViewForm(LenientForm):
     image: Name | None = None
     label: Text = ""
     hotspot: WrittenBox | None = None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence, Sized
 from typing import get_args
 
-from levels.files.forms import MAX_NAMES, QuestionForm, StepForm
+from levels.files.forms import MAX_NAMES, QuestionForm, WrittenStep
 from levels.question import (
     DIGITS,
     KEYED_TASKS,
@@ -166,7 +166,7 @@ def _shape(form: QuestionForm, task: Task, answers: list[str]) -> tuple[str, int
     return alphabet, form.length if "length" in form.model_fields_set else length
 
 
-def _step(step: StepForm, view: Callable[[str], str]) -> KeyStep:
+def _step(step: WrittenStep, view: Callable[[str], str]) -> KeyStep:
     return KeyStep(
         kind="see" if step.see else "conclude",
         text=step.see or step.conclude or "",

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from levels.art import Exhibit, stage, theme_names
 from levels.errors import LevelError
-from levels.props.catalogue import PAIRS, THINGS, Pair, Thing, pick_things
+from levels.props.catalogue import PAIRS, THINGS, Drawable, Pair, pick_things
 from levels.props.pictures import Displayed
 from levels.props.truth import ask, seen_in, solution_of
 from levels.schema import Level, Lock
@@ -55,7 +55,9 @@ def build_level(
     return Level(id=draw.id, family=draw.family, views=views, locks=(lock,), tags=tags)
 
 
-def _arrange(draw: Draw, task: str, distractors: int, variant: Variant) -> tuple[Pair, list[Thing]]:
+def _arrange(
+    draw: Draw, task: str, distractors: int, variant: Variant
+) -> tuple[Pair, list[Drawable]]:
     """The pair, and the object of each close-up in order."""
     pair, other_pair = draw.rng("pair").sample(PAIRS, 2)
     # Moving the target changes the answer to the very same question, given somewhere to move it.

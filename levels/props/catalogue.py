@@ -9,7 +9,7 @@ from levels.question import Synonyms
 
 
 @dataclass(frozen=True)
-class Thing:
+class Drawable:
     """An object that has a drawing."""
 
     words: Synonyms
@@ -34,15 +34,15 @@ class Thing:
 class Pair:
     """A prop to pick up, and the target that it is used on."""
 
-    prop: Thing
-    target: Thing
+    prop: Drawable
+    target: Drawable
     use: str
     """What the prop does, as in "the key *unlocks* the padlock"."""
 
 
-def _thing(names: str) -> Thing:
+def _thing(names: str) -> Drawable:
     words, _, loose = names.partition(" | ")
-    return Thing(tuple(words.split(", ")), tuple(loose.split(", ")) if loose else ())
+    return Drawable(tuple(words.split(", ")), tuple(loose.split(", ")) if loose else ())
 
 
 # Prop, use, target. Loose names follow the bar.
@@ -164,7 +164,7 @@ CONFLICTS = frozenset(
 )
 
 
-def thing(name: str) -> Thing:
+def thing(name: str) -> Drawable:
     if name not in _BY_NAME:
         raise LevelError(f"unknown object {name!r}; choose {', '.join(_BY_NAME)}")
     return _BY_NAME[name]
@@ -179,11 +179,11 @@ def compatible(first: str, second: str) -> bool:
 def pick_things(
     rng: random.Random,
     count: int,
-    beside: tuple[Thing, ...] = (),
-    among: tuple[Thing, ...] = THINGS,
-) -> list[Thing]:
+    beside: tuple[Drawable, ...] = (),
+    among: tuple[Drawable, ...] = THINGS,
+) -> list[Drawable]:
     """Objects that suggest no pairing with each other, nor with any in `beside`."""
-    picked: list[Thing] = []
+    picked: list[Drawable] = []
     for new in rng.sample(among, len(among)):
         if len(picked) < count and all(
             compatible(new.name, old.name) for old in (*beside, *picked)

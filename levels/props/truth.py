@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from levels.props.catalogue import Pair, Thing
+from levels.props.catalogue import Drawable, Pair
 from levels.question import Fact, KeyStep, Question, Shortcut, Solution, Synonyms
 
 # Names that a right reply may use in another sense: "the key item", "screw it in", "log in".
@@ -11,7 +11,7 @@ _EVERYDAY = frozenset(
 )
 
 
-def ask(task: str, prop: Thing) -> Question:
+def ask(task: str, prop: Drawable) -> Question:
     if task == "prop_usage":
         return Question(
             task="prop_usage",
@@ -25,7 +25,7 @@ def ask(task: str, prop: Thing) -> Question:
     )
 
 
-def seen_in(view: str, thing: Thing) -> Fact:
+def seen_in(view: str, thing: Drawable) -> Fact:
     return Fact(subject=thing.name, attribute="scene", value=view)
 
 
@@ -33,7 +33,7 @@ def words_in(names: Iterable[str]) -> set[str]:
     return {word for name in names for word in name.lower().split()}
 
 
-def solution_of(pair: Pair, placed: Mapping[str, Thing], labels: Mapping[str, str]) -> Solution:
+def solution_of(pair: Pair, placed: Mapping[str, Drawable], labels: Mapping[str, str]) -> Solution:
     """The ground truth of a room. If the prop is in no view, the player carries it."""
     prop, target = pair.prop, pair.target
     where = {thing: view for view, thing in placed.items()}
@@ -71,7 +71,7 @@ def solution_of(pair: Pair, placed: Mapping[str, Thing], labels: Mapping[str, st
     )
 
 
-def _foil(thing: Thing, taken: set[str]) -> Synonyms:
+def _foil(thing: Drawable, taken: set[str]) -> Synonyms:
     """The names of a distractor that no right reply has a reason to use."""
     return tuple(
         name for name in thing.words if name not in _EVERYDAY and not words_in([name]) & taken

@@ -23,7 +23,7 @@ _BLOCK_PITCH = BLOCK + 3
 _OVERSAMPLING = 3
 
 
-class Thing(NamedTuple):
+class BoxedShape(NamedTuple):
     """`x` and `y` are its top-left corner in a box of side 100."""
 
     shape: str
@@ -33,7 +33,7 @@ class Thing(NamedTuple):
     y: int
 
 
-Box = tuple[Thing, ...]
+Box = tuple[BoxedShape, ...]
 Scene = tuple[Box, ...]
 
 
@@ -73,10 +73,10 @@ def _with_one_more(rng: random.Random, box: Box, image_type: ImageType) -> Box:
     colour = rng.choice(list(COLOURS))
     if image_type == "tower":
         top = SIDE - BLOCK - len(box) * _BLOCK_PITCH
-        return (*box, Thing("square", colour, BLOCK, (SIDE - BLOCK) // 2, top))
+        return (*box, BoxedShape("square", colour, BLOCK, (SIDE - BLOCK) // 2, top))
     shape, side = rng.choice(SHAPES), rng.choice(list(SIZES.values()))
     for _ in range(30):
-        new = Thing(shape, colour, side, _position(rng, side), _position(rng, side))
+        new = BoxedShape(shape, colour, side, _position(rng, side), _position(rng, side))
         if all(apart(new, other) for other in box):
             return (*box, new)
     return box
@@ -88,7 +88,7 @@ def _position(rng: random.Random, side: int) -> int:
     return rng.randint(CLEARANCE, SIDE - side - CLEARANCE)
 
 
-def apart(one: Thing, other: Thing) -> bool:
+def apart(one: BoxedShape, other: BoxedShape) -> bool:
     across = max(one.x - other.x - other.side, other.x - one.x - one.side)
     down = max(one.y - other.y - other.side, other.y - one.y - one.side)
     return max(across, down) >= CLEARANCE

@@ -6,8 +6,8 @@ import pytest
 
 from agents.backends import Budget, BudgetSpent, FatalModelError, ModelSpec, Price, Reply
 from agents.backends.price import money
-from escape_eval.cli import main
 from escape_eval.batch import ray_worker
+from escape_eval.cli import main
 from escape_eval.runs import read_run
 from tests.api.fakes import ask
 from tests.runs.helpers import SUITE

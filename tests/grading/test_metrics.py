@@ -2,7 +2,7 @@ import pytest
 
 from escape_env.engine import Attempt
 from escape_eval.grading import Judgment, Reflection, StepVerdict
-from escape_eval.grading.agreement import Item, agreement
+from escape_eval.grading.agreement import YesOrNo, agreement
 from escape_eval.grading.metrics import f1, midpoint, summarise
 from escape_eval.grading.robustness import robustness
 from escape_eval.grading.schema import GradedReply
@@ -127,10 +127,10 @@ def test_robustness_pairs_levels_and_is_recomputed_on_replies_under_20_words():
 def test_kappa_of_a_textbook_table():
     cells = [(True, True)] * 20 + [(True, False)] * 5 + [(False, True)] * 10 + [(False, False)] * 15
     first, second = (
-        {Item("a", "door", "recall", n): pair[side] for n, pair in enumerate(cells)}
+        {YesOrNo("a", "door", "recall", n): pair[side] for n, pair in enumerate(cells)}
         for side in (0, 1)
     )
-    first[Item("a", "door", "recall", 99)] = first[Item("b", "door", "recall", 1)] = True
+    first[YesOrNo("a", "door", "recall", 99)] = first[YesOrNo("b", "door", "recall", 1)] = True
     table = agreement(first, second)
     assert table["recall"] == pytest.approx((50, 1, 0, 70, 0.4))
     assert table["precision"] == (0, 0, 0, None, None)

@@ -9,16 +9,16 @@ from levels import load_suite
 from levels.sentences.checks import check_sentences
 from levels.sentences.puzzle import make_sentences
 from levels.sentences.reading import read_truth
-from levels.sentences.scenes import Strip, Thing
+from levels.sentences.scenes import BoxedShape, Strip
 from levels.suite import SPLITS
 from levels.validity import check_suite
 
 FINGERPRINT = "af6c1783b5b43cca2d38"
 PICTURE = Strip(
     boxes=(
-        (Thing("circle", "blue", 14, 0, 40), Thing("triangle", "yellow", 28, 50, 72)),
-        (Thing("circle", "blue", 28, 5, 5),),
-        (Thing("square", "black", 14, 81, 81), Thing("circle", "black", 14, 30, 30)),
+        (BoxedShape("circle", "blue", 14, 0, 40), BoxedShape("triangle", "yellow", 28, 50, 72)),
+        (BoxedShape("circle", "blue", 28, 5, 5),),
+        (BoxedShape("square", "black", 14, 81, 81), BoxedShape("circle", "black", 14, 30, 30)),
     )
 )
 
@@ -59,7 +59,7 @@ def test_the_checks_catch_wrong_labels_and_crowded_scenes():
         return level.model_copy(update={"locks": (lock,)})
 
     levels = [always_true(level) for level in load_suite("sentences", "train", 100)]
-    near = Strip(boxes=((Thing("circle", "blue", 14, 1, 40),),) * 3)
+    near = Strip(boxes=((BoxedShape("circle", "blue", 14, 1, 40),),) * 3)
     view = levels[-1].views[0].model_copy(update={"picture": near})
     levels[-1] = levels[-1].model_copy(update={"views": (view,)})
     failed = {finding.check: finding.failures for finding in check_sentences(levels, 8)}

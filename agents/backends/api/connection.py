@@ -12,7 +12,7 @@ from typing import Any
 from agents.backends.api import faults
 from agents.backends.api.endpoint import Endpoint
 from agents.backends.api.faults import Fault, Outage
-from agents.backends.api.replies import BrokenOff, Completion, Reader
+from agents.backends.api.replies import BrokenOff, Completion, ResponseReader
 from agents.backends.base import FatalModelError, ModelError, Reply
 from agents.backends.budget import Budget, Charger, Usage
 from agents.backends.spec import ModelSpec
@@ -35,7 +35,7 @@ class Connection:
         self._budget = budget
         self._charger = Charger(budget, spec)
         normal_finish = str(spec.options.get("normal_finish", ""))
-        self._reader = Reader(endpoint.keys.hide_in_reply, normal_finish)
+        self._reader = ResponseReader(endpoint.keys.hide_in_reply, normal_finish)
         self._has_answered = False
         self._slots = threading.Semaphore(spec.concurrency)
         self._lock = threading.Lock()

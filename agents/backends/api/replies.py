@@ -50,7 +50,7 @@ class _Alternative(_Lenient):
         return min(self.logprob, 0.0)
 
 
-class _Step(_Alternative):
+class _Position(_Alternative):
     token: str
     data: list[int] | None = Field(default=None, alias="bytes")
     top_logprobs: list[_Alternative] | None = None
@@ -97,7 +97,7 @@ class _Response(_Lenient):
     usage: Any = None
 
 
-class Reader:
+class ResponseReader:
     """Reads one server's responses."""
 
     def __init__(self, redact: Callable[[str], str], normal_finish: str = "") -> None:
@@ -195,7 +195,7 @@ def _tokens(logprobs: Any) -> list[Token]:
                 logprob=step.measured(),
                 margin=step.margin(),
             )
-            for step in map(_Step.model_validate, logprobs["content"])
+            for step in map(_Position.model_validate, logprobs["content"])
         ]
     except (KeyError, TypeError, ValueError):  # Absent or malformed; the text is still good.
         return []

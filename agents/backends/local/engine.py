@@ -172,7 +172,9 @@ class Engine:
         return split_thinking(whole)
 
     @contextmanager
-    def _reader(self, requests: Sequence[Request], reply_tokens: int) -> Iterator[replies.Reader]:
+    def _reader(
+        self, requests: Sequence[Request], reply_tokens: int
+    ) -> Iterator[replies.LogitSource]:
         longest = max(len(request.ids) for request in requests)
         if self._limit and longest + reply_tokens > self._limit:
             raise ContextOverflow(

@@ -15,7 +15,7 @@ from agents.backends.local.tokens import Ids, Spelling
 _SCORED_AT_ONCE = 256
 
 
-class Reader(Protocol):
+class LogitSource(Protocol):
     def logits(self, replies: Sequence[tuple[int, Ids]]) -> torch.Tensor:
         """A row of next-token logits for each (number of the request, reply so far)."""
 
@@ -48,7 +48,9 @@ class Draft:
 class PastThinking:
     """Where a model would open a block of thinking, reads on from an empty, closed one."""
 
-    def __init__(self, reader: Reader, requests: int, empty_thoughts: Mapping[int, Ids]) -> None:
+    def __init__(
+        self, reader: LogitSource, requests: int, empty_thoughts: Mapping[int, Ids]
+    ) -> None:
         self._reader = reader
         first = reader.logits([(request, ()) for request in range(requests)]).argmax(dim=1)
         self._leads = [empty_thoughts.get(token, ()) for token in first.tolist()]
@@ -58,7 +60,7 @@ class PastThinking:
 
 
 def write(
-    reader: Reader, drafts: Sequence[Draft], decoding: Decoding, stop_ids: Collection[int]
+    reader: LogitSource, drafts: Sequence[Draft], decoding: Decoding, stop_ids: Collection[int]
 ) -> None:
     """Extend all drafts in step until each stops or reaches the token limit."""
     active = list(drafts)
@@ -76,7 +78,7 @@ def write(
                 draft.margins.append(sampling.margin(row))
 
 
-def score(reader: Reader, requests: int, continuations: Sequence[Ids]) -> list[list[float]]:
+def score(reader: LogitSource, requests: int, continuations: Sequence[Ids]) -> list[list[float]]:
     """The log-probability of each continuation after each request."""
     following: dict[Ids, set[int]] = {}
     for ids in continuations:
@@ -97,7 +99,7 @@ def score(reader: Reader, requests: int, continuations: Sequence[Ids]) -> list[l
     ]
 
 
-def _logprobs(reader: Reader, replies: Sequence[tuple[int, Ids]]) -> list[NDArray[np.float64]]:
+def _logprobs(reader: LogitSource, replies: Sequence[tuple[int, Ids]]) -> list[NDArray[np.float64]]:
     logits = reader.logits(replies).cpu().numpy()
     if not np.isfinite(logits.max(axis=1)).all():
         raise FatalModelError("The model's logits are not numbers; try the dtype float32")

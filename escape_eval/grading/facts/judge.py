@@ -16,7 +16,7 @@ from escape_eval.grading.facts.sentence import NEGATION, Claim, Sentence, cue, p
 from escape_eval.grading.facts.statements import Statements
 from escape_eval.grading.facts.sums import sum_claims
 from escape_eval.grading.facts.ties import comparison_claims, tie_claims, use_claims
-from escape_eval.grading.facts.world import World, find_run, symbols
+from escape_eval.grading.facts.world import CaseFacts, find_run, symbols
 from escape_eval.grading.judge import Judge
 from escape_eval.grading.schema import Judgment, StepVerdict
 from levels.question import KEYED_TASKS, Fact, KeyStep
@@ -44,7 +44,7 @@ class FactJudge(Judge):
         return {"revision": REVISION}
 
     def judge(self, case: Case) -> Judgment:
-        world = World(case)
+        world = CaseFacts(case)
         statements = Statements(world)
         sentences = list(prepare_all(case.steps, world))
         claims = [_claims(sentence, world, statements) for sentence in sentences]
@@ -71,7 +71,7 @@ class FactJudge(Judge):
         )
 
 
-def _claims(sentence: Sentence, world: World, statements: Statements) -> list[Claim]:
+def _claims(sentence: Sentence, world: CaseFacts, statements: Statements) -> list[Claim]:
     if sentence.supposed:
         return []
     sums, free = sum_claims(sentence)
@@ -88,7 +88,7 @@ def _claims(sentence: Sentence, world: World, statements: Statements) -> list[Cl
     return claims or _clue_claims(sentence, world)
 
 
-def _clue_claims(sentence: Sentence, world: World) -> list[Claim]:
+def _clue_claims(sentence: Sentence, world: CaseFacts) -> list[Claim]:
     """ "scene4 holds no clue"."""
     dismissed = bool(_DISMISSES.search(sentence.text))
     if not (sentence.scene and world.evidence and (dismissed or _CLUE.search(sentence.text))):
@@ -115,7 +115,7 @@ def _final_step(case: Case) -> int | None:
     return None
 
 
-def _works_out(claims: Sequence[Sequence[Claim]], world: World) -> bool:
+def _works_out(claims: Sequence[Sequence[Claim]], world: CaseFacts) -> bool:
     """Whether the reply arrives at the answer's symbols one by one, in their order."""
     code = symbols(world.answer)
     given = [t for made in claims for claim in made if claim.true for t in claim.yields]
@@ -125,7 +125,7 @@ def _works_out(claims: Sequence[Sequence[Claim]], world: World) -> bool:
 
 
 def _found(
-    path: Sequence[KeyStep], told: set[Hashable], world: World, unread: bool
+    path: Sequence[KeyStep], told: set[Hashable], world: CaseFacts, unread: bool
 ) -> tuple[bool | None, ...]:
     """`unread` says that the reply has steps in which no claim could be read.
 
@@ -140,7 +140,7 @@ def _found(
     return found
 
 
-def _is_found(step: KeyStep, told: set[Hashable], world: World) -> bool | None:
+def _is_found(step: KeyStep, told: set[Hashable], world: CaseFacts) -> bool | None:
     needed = [fact for fact in step.facts if not _is_incidental(fact, step)]
     if not needed:
         return None
@@ -154,7 +154,7 @@ def _is_incidental(fact: Fact, step: KeyStep) -> bool:
     return len(step.facts) > 1 and (layout or worth)
 
 
-def _is_told(fact: Fact, step: KeyStep, told: set[Hashable], world: World) -> bool:
+def _is_told(fact: Fact, step: KeyStep, told: set[Hashable], world: CaseFacts) -> bool:
     if step.kind == "conclude" and len(step.facts) == 1 and fact.value == world.answer:
         return "answer" in told
     if fact.subject in ("code", "sequence") and fact.attribute.startswith("position "):
@@ -162,7 +162,7 @@ def _is_told(fact: Fact, step: KeyStep, told: set[Hashable], world: World) -> bo
     return told.issuperset(world.atoms.get(fact, (fact,)))
 
 
-def _verdict(sentence: Sentence, claims: Sequence[Claim], world: World) -> StepVerdict:
+def _verdict(sentence: Sentence, claims: Sequence[Claim], world: CaseFacts) -> StepVerdict:
     if not claims:
         if sentence.supposed or _PLANS.search(sentence.text):
             return StepVerdict(kind="background")

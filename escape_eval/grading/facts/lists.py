@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from escape_eval.grading.facts.sentence import Claim, Sentence, cue
-from escape_eval.grading.facts.terms import Mention, Term
+from escape_eval.grading.facts.terms import Term, TermAt
 from escape_eval.grading.facts.ties import check_comparison, check_tie
-from escape_eval.grading.facts.world import Order, World, find_run, symbols
+from escape_eval.grading.facts.world import CaseFacts, Order, find_run, symbols
 from escape_eval.grading.schema import StepError
 
 _JOINS = re.compile(
@@ -28,12 +28,12 @@ _SPAN = re.compile(r"^ (?:\w+ )?to (?:the )?$")
 
 
 def list_claims(
-    sentence: Sentence, mentions: Sequence[Mention], world: World
-) -> tuple[list[Claim], list[Mention]]:
+    sentence: Sentence, mentions: Sequence[TermAt], world: CaseFacts
+) -> tuple[list[Claim], list[TermAt]]:
     """The claims that lists make, and the mentions that are in none."""
     runs = _runs(sentence, mentions)
     claims: list[Claim] = []
-    free: list[Mention] = []
+    free: list[TermAt] = []
     zipped: set[int] = set()
     for number, (first, second) in enumerate(pairwise(runs)):
         gap = sentence.gap(first[-1], second[0])
@@ -65,8 +65,8 @@ def list_claims(
     return claims + _scattered(sentence, free, world), free
 
 
-def _runs(sentence: Sentence, mentions: Sequence[Mention]) -> list[list[Mention]]:
-    runs: list[list[Mention]] = []
+def _runs(sentence: Sentence, mentions: Sequence[TermAt]) -> list[list[TermAt]]:
+    runs: list[list[TermAt]] = []
     for mention in mentions:
         last = runs[-1][-1] if runs else None
         alike = last and last.term.kind == mention.term.kind and last.term.kind != "scene"
@@ -79,13 +79,13 @@ def _runs(sentence: Sentence, mentions: Sequence[Mention]) -> list[list[Mention]
     return runs
 
 
-def _is_code(term: Term, world: World) -> bool:
+def _is_code(term: Term, world: CaseFacts) -> bool:
     """A number that stands for its digits, and is no year."""
     years = any("number" in kinds for kinds in world.tied_kinds)
     return term.kind == "number" and not years and term not in world.terms
 
 
-def _rows(run: list[Mention], world: World) -> Iterator[list[Mention]]:
+def _rows(run: list[TermAt], world: CaseFacts) -> Iterator[list[TermAt]]:
     """One list for each code, or for each row of a grid that is told in one breath."""
     width = next((len(order.terms) for order in world.orders if order.role == "row"), 0)
     if run[0].term.kind == "word" or _is_code(run[0].term, world):
@@ -98,7 +98,7 @@ def _rows(run: list[Mention], world: World) -> Iterator[list[Mention]]:
 
 
 def _check_list(
-    sentence: Sentence, run: list[Mention], world: World, row: str | None
+    sentence: Sentence, run: list[TermAt], world: CaseFacts, row: str | None
 ) -> list[Claim]:
     terms, first = tuple(each.term for each in run), run[0]
     compact, before = first.start == run[-1].start, sentence.text[: first.start]
@@ -152,14 +152,14 @@ def _check_list(
     return claims
 
 
-def _is_filler(run: list[Mention], world: World) -> bool:
+def _is_filler(run: list[TermAt], world: CaseFacts) -> bool:
     """A number on a notice, such as "room 12"."""
     code = "".join(each.term.value for each in run)
     in_order = any(o.terms == tuple(each.term for each in run) for o in world.orders)
     return not in_order and any(code in re.findall(r"\d+", f.value) for _, f in world.others)
 
 
-def _shown(terms: Sequence[Term], world: World) -> list[tuple[Term, Term]]:
+def _shown(terms: Sequence[Term], world: CaseFacts) -> list[tuple[Term, Term]]:
     return [pair for pair in pairwise(terms) if pair in world.shown]
 
 
@@ -168,7 +168,7 @@ def _matches(terms: tuple[Term, ...], orders: list[Order]) -> list[Order]:
 
 
 def _meant(
-    sentence: Sentence, before: str, orders: list[Order], world: World, row: str | None
+    sentence: Sentence, before: str, orders: list[Order], world: CaseFacts, row: str | None
 ) -> list[Order]:
     """The rows that a list may be telling, going by the words around it."""
     there = [order for order in orders if sentence.scene and order.view == sentence.scene]
@@ -193,7 +193,7 @@ def _meant(
 
 
 def _check_two(
-    sentence: Sentence, run: list[Mention], runs: list[list[Mention]], world: World
+    sentence: Sentence, run: list[TermAt], runs: list[list[TermAt]], world: CaseFacts
 ) -> list[Claim] | None:
     """ "Smallest to largest", or "red, then blue". None if the two are merely named."""
     first, second = run
@@ -202,7 +202,7 @@ def _check_two(
         return [] if _SPAN.match(gap) else None
     if first.term.kind == "rank" and _SPAN.match(gap):
         soft = any(len(other) > 2 for other in runs)
-        claim = check_tie(sentence, first, Mention(Term("place", "1"), 0, 0, soft), world)
+        claim = check_tie(sentence, first, TermAt(Term("place", "1"), 0, 0, soft), world)
         return [claim] if claim else []
     if _IN_TURN.search(gap) and (first.term.kind,) * 2 in world.seen_kinds:
         claim = check_comparison(sentence, (first.term, second.term), world)
@@ -210,7 +210,7 @@ def _check_two(
     return None
 
 
-def _single_texts(sentence: Sentence, free: Sequence[Mention], world: World) -> list[Claim]:
+def _single_texts(sentence: Sentence, free: Sequence[TermAt], world: CaseFacts) -> list[Claim]:
     """A piece of a note may bear a single digit."""
     singles = [order for order in world.orders if order.role == "text" and len(order.terms) == 1]
     torn = any(world.matters(order.view) for order in singles)
@@ -220,7 +220,7 @@ def _single_texts(sentence: Sentence, free: Sequence[Mention], world: World) -> 
     return [claim for each in digits for claim in _check_list(sentence, [each], world, None)]
 
 
-def _scattered(sentence: Sentence, free: Sequence[Mention], world: World) -> list[Claim]:
+def _scattered(sentence: Sentence, free: Sequence[TermAt], world: CaseFacts) -> list[Claim]:
     """An order that is told with other terms between: "in order: red (5), blue (2), ..."."""
     told = [
         order

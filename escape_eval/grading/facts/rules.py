@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from escape_eval.grading.facts.phrases import phrase
 from escape_eval.grading.facts.sentence import Claim, Sentence, cue
-from escape_eval.grading.facts.world import World
+from escape_eval.grading.facts.world import CaseFacts
 
 _OPPOSITES = (
     (
@@ -18,7 +18,7 @@ _ONE_PANEL = cue(r"(?:panel|row|option|piece) (?:\d|(?-i:[A-H]))")
 _AMOUNT = re.compile(r"\d+")
 
 
-def rule_claims(sentence: Sentence, world: World) -> Iterator[Claim]:
+def rule_claims(sentence: Sentence, world: CaseFacts) -> Iterator[Claim]:
     text = sentence.text
     for fact, wording in world.rules:
         words = fact.subject.removeprefix("number of ").split()

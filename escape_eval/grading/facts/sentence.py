@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from escape_env.answers.text import plain
-from escape_eval.grading.facts.terms import Mention, Term, mentions, place
-from escape_eval.grading.facts.world import World
+from escape_eval.grading.facts.terms import Term, TermAt, mentions, place
+from escape_eval.grading.facts.world import CaseFacts
 from escape_eval.grading.schema import StepError
 
 MAX_STEP_CHARACTERS = 2000
@@ -63,14 +63,14 @@ class Claim(NamedTuple):
 @dataclass
 class Sentence:
     text: str
-    mentions: list[Mention]
+    mentions: list[TermAt]
     scene: str | None
     """The one scene that it names."""
     describes: bool
     """Whether it says what a view shows, and draws no conclusion."""
     supposed: bool
 
-    def gap(self, first: Mention, second: Mention) -> str:
+    def gap(self, first: TermAt, second: TermAt) -> str:
         return self.text[first.end : second.start]
 
     def clause_before(self, position: int) -> str:
@@ -95,7 +95,7 @@ class Sentence:
         return self.scene if self.describes and not _MOVES_ON.search(between) else None
 
 
-def prepare_all(steps: Iterable[str], world: World) -> Iterator[Sentence]:
+def prepare_all(steps: Iterable[str], world: CaseFacts) -> Iterator[Sentence]:
     """Bullets under a heading such as "Scene 2:" are about that scene."""
     heading = None
     for step in steps:
@@ -107,14 +107,14 @@ def prepare_all(steps: Iterable[str], world: World) -> Iterator[Sentence]:
         yield sentence
 
 
-def prepare(step: str, world: World) -> Sentence:
+def prepare(step: str, world: CaseFacts) -> Sentence:
     text = _ARROW.sub("→", plain(step).text)
     text = re.sub(r"</?\w{1,10}>", " ", text).strip()
     found = []
     if mark := _LIST_MARK.match(text):
         text = " " * mark.end() + text[mark.end() :]
         if "step" not in mark[0].lower():
-            found.append(Mention(place(int(mark[1])), 0, mark.end(), soft=True))
+            found.append(TermAt(place(int(mark[1])), 0, mark.end(), soft=True))
     hedged = bool(_HEDGED.search(text))
     for mention in mentions(text, world.kinds):
         if mention.term == Term("place", "last"):

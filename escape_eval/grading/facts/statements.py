@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from escape_env.answers.words import NUMBERS, ORDINARY
 from escape_eval.grading.facts.phrases import names_of, phrase
 from escape_eval.grading.facts.sentence import NEGATION, Claim, Sentence
-from escape_eval.grading.facts.world import World
+from escape_eval.grading.facts.world import CaseFacts
 from levels.puzzles.marks import COLOURS, SHAPES
 from levels.question import Fact
 
@@ -33,7 +33,7 @@ def _amount(word: str) -> str:
 
 
 class Statements:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: CaseFacts) -> None:
         self._world = world
         self._views: defaultdict[Fact, set[str | None]] = defaultdict(set)
         for view, fact in world.others:

@@ -3,7 +3,7 @@
 import re
 
 from escape_eval.grading.facts.sentence import Claim, Sentence
-from escape_eval.grading.facts.terms import Mention
+from escape_eval.grading.facts.terms import TermAt
 from escape_eval.grading.facts.world import symbols
 
 _SUM = re.compile(
@@ -12,7 +12,7 @@ _SUM = re.compile(
 )
 
 
-def sum_claims(sentence: Sentence) -> tuple[list[Claim], list[Mention]]:
+def sum_claims(sentence: Sentence) -> tuple[list[Claim], list[TermAt]]:
     """The sums, and the mentions outside them."""
     claims, free = [], sentence.mentions
     for found in _SUM.finditer(sentence.text):

@@ -15,7 +15,7 @@ class Term(NamedTuple):
     value: str
 
 
-class Mention(NamedTuple):
+class TermAt(NamedTuple):
     term: Term
     start: int
     end: int
@@ -132,19 +132,19 @@ def _compiled() -> list[re.Pattern[str]]:
     return [re.compile(pattern, re.I) for _, pattern, _ in _RULES]
 
 
-def mentions(text: str, kinds: Set[str] | None = None) -> list[Mention]:
+def mentions(text: str, kinds: Set[str] | None = None) -> list[TermAt]:
     """The terms of these kinds, in order. A longer term hides the words that it is made of."""
     return sorted(_scan(text, kinds), key=lambda mention: mention.start)
 
 
-def _scan(text: str, kinds: Set[str] | None) -> Iterator[Mention]:
+def _scan(text: str, kinds: Set[str] | None) -> Iterator[TermAt]:
     left = text
     for (kind, _, make), pattern in zip(_RULES, _compiled(), strict=True):
         if kinds is not None and kind not in kinds and kind not in _ALWAYS:
             continue
         for found in pattern.finditer(left):
             if (term := make(found)) and not _is_prose(text, found):
-                yield Mention(term, *found.span(), _is_soft(text, found))
+                yield TermAt(term, *found.span(), _is_soft(text, found))
         left = pattern.sub(lambda found: "\0" * len(found[0]), left)
 
 

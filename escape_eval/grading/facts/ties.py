@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
 from escape_eval.grading.facts.sentence import CLAUSE_END, Claim, Sentence, cue
-from escape_eval.grading.facts.terms import Mention, Term
-from escape_eval.grading.facts.world import Atom, World, symbols, tie
+from escape_eval.grading.facts.terms import Term, TermAt
+from escape_eval.grading.facts.world import Atom, CaseFacts, symbols, tie
 from escape_eval.grading.schema import StepError
 
 _EARLIER = r"before|precedes?|ahead of|(?:earlier|lighter|older) than|weighs less than"
@@ -23,7 +23,7 @@ _VOID = cue("void\\w*|decoy|ignore\\w*|stamped")
 _SPATIAL = {"rank", "cell"}
 
 
-def tie_claims(sentence: Sentence, free: Sequence[Mention], world: World) -> Iterator[Claim]:
+def tie_claims(sentence: Sentence, free: Sequence[TermAt], world: CaseFacts) -> Iterator[Claim]:
     """`free` are the mentions that belong to no list."""
     kinds = {kind for pair in world.tied_kinds for kind in pair}
     for group in _groups(sentence, [each for each in free if each.term.kind in kinds]):
@@ -40,15 +40,15 @@ def tie_claims(sentence: Sentence, free: Sequence[Mention], world: World) -> Ite
             yield claim
 
 
-def _groups(sentence: Sentence, free: Sequence[Mention]) -> list[list[Mention]]:
+def _groups(sentence: Sentence, free: Sequence[TermAt]) -> list[list[TermAt]]:
     """Terms that are said of one thing: a clause, up to where a kind of term comes again."""
-    clauses: list[list[Mention]] = []
+    clauses: list[list[TermAt]] = []
     for mention in free:
         gap = sentence.gap(clauses[-1][-1], mention) if clauses else ";"
         if CLAUSE_END.search(gap) or _COMPARES.search(gap) or _clash(clauses[-1], [mention]):
             clauses.append([])
         clauses[-1].append(mention)
-    groups: list[list[Mention]] = []
+    groups: list[list[TermAt]] = []
     for clause in clauses:
         last = groups[-1] if groups else []
         gap = sentence.gap(last[-1], clause[0]) if last else ";"
@@ -62,12 +62,12 @@ def _groups(sentence: Sentence, free: Sequence[Mention]) -> list[list[Mention]]:
     return groups
 
 
-def _clash(group: Sequence[Mention], others: Sequence[Mention]) -> bool:
+def _clash(group: Sequence[TermAt], others: Sequence[TermAt]) -> bool:
     return any(a.term.kind == b.term.kind for a in group for b in others)
 
 
 def check_tie(
-    sentence: Sentence, first: Mention, second: Mention, world: World, negated: bool = False
+    sentence: Sentence, first: TermAt, second: TermAt, world: CaseFacts, negated: bool = False
 ) -> Claim | None:
     atom = tie(first.term, second.term)
     kinds = (atom[0].kind, atom[1].kind)
@@ -104,7 +104,7 @@ def _is_void(sentence: Sentence) -> bool:
     return bool(_VOID.search(sentence.text))
 
 
-def _also_shows(sentence: Sentence, world: World, atom: Atom) -> bool:
+def _also_shows(sentence: Sentence, world: CaseFacts, atom: Atom) -> bool:
     """ "scene4 has red (5) first" adds to what scene4 shows, and misplaces nothing."""
     kinds = {atom[0].kind, atom[1].kind}
     there = [shown for shown, views in world.shown.items() if sentence.scene in views]
@@ -113,7 +113,7 @@ def _also_shows(sentence: Sentence, world: World, atom: Atom) -> bool:
     return not same_sort and (any(named >= set(s) for s in there) or "order" in sentence.text)
 
 
-def _slot(sentence: Sentence, atom: Atom, world: World) -> tuple[Atom, ...]:
+def _slot(sentence: Sentence, atom: Atom, world: CaseFacts) -> tuple[Atom, ...]:
     """ "The first digit" may be the first that a view displays, and not the first of the code."""
     places = [term for term in atom if term.kind == "place"]
     changes = "change" in world.kinds
@@ -130,7 +130,7 @@ def _slot(sentence: Sentence, atom: Atom, world: World) -> tuple[Atom, ...]:
     return ()
 
 
-def _check_absence(sentence: Sentence, mention: Mention, world: World) -> Claim | None:
+def _check_absence(sentence: Sentence, mention: TermAt, world: CaseFacts) -> Claim | None:
     """ "There is no pink digit"."""
     before = sentence.text[: mention.start][-12:].lower()
     if mention.term.kind in ("place", "scene") or not before.endswith(" no "):
@@ -140,7 +140,7 @@ def _check_absence(sentence: Sentence, mention: Mention, world: World) -> Claim 
     return Claim(not present, True, about=frozenset([mention.term]), error="visual perception")
 
 
-def comparison_claims(sentence: Sentence, world: World) -> Iterator[Claim]:
+def comparison_claims(sentence: Sentence, world: CaseFacts) -> Iterator[Claim]:
     ranked = [each for each in sentence.mentions if each.term.kind not in ("scene", "place")]
     for first, second in pairwise(ranked):
         found = _COMPARES.search(sentence.gap(first, second))
@@ -155,7 +155,7 @@ def comparison_claims(sentence: Sentence, world: World) -> Iterator[Claim]:
 
 
 def check_comparison(
-    sentence: Sentence, terms: Atom, world: World, scale: str = "place", negated: bool = False
+    sentence: Sentence, terms: Atom, world: CaseFacts, scale: str = "place", negated: bool = False
 ) -> Claim | None:
     """Whether the first term comes before the second."""
     views = world.shown.get(terms, set())
@@ -176,7 +176,7 @@ def check_comparison(
     return Claim(holds != negated, seen, states, frozenset(terms), error=error)
 
 
-def use_claims(sentence: Sentence, world: World) -> Iterator[Claim]:
+def use_claims(sentence: Sentence, world: CaseFacts) -> Iterator[Claim]:
     """ "The key opens the padlock"."""
     things = [each for each in sentence.mentions if each.term.kind == "thing"]
     for first, second in pairwise(things if world.uses else ()):

@@ -51,7 +51,7 @@ def symbols(code: str) -> tuple[Term, ...]:
     return tuple(Term("digit" if each.isdigit() else "letter", each) for each in code)
 
 
-class World:
+class CaseFacts:
     def __init__(self, case: Case) -> None:
         solution = case.solution
         steps = [step for path in solution.paths for step in path]
