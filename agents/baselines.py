@@ -2,12 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import pairwise
 
 from agents.base import Agent
 from agents.menu import entry, possible_actions
 from escape_env.env import Info, Observation
-from escape_env.evidence import looks_for, zoom_to
+from escape_env.evidence import route, zoom_to
 from escape_env.observe import lock_question
 from escape_env.planner import plan
 from escape_env.pointing import DEFAULT_EXTENT, Look
@@ -83,14 +82,9 @@ def _way_out(level: Level, extent: int | None) -> Iterator[str]:
     if level.task == "escape":
         yield from plan(level, zoom=bool(extent), extent=extent or DEFAULT_EXTENT).actions
         return
-    solution, main = level.exit.solution, level.views[0].name
+    solution = level.exit.solution
     assert solution is not None
-    close_ups = [[name for name in views if name != main] for views in solution.evidence]
-    unknown = [] if solution.sightings else [view.name for view in level.views[1:]]
-    needed = min(close_ups, key=len, default=unknown)
-    for before, look in pairwise(looks_for(solution, [main, *needed], zoom=bool(extent))):
-        if before != Look(look.view):
-            yield f"inspect {look.view}"
-        if extent and look != Look(look.view):
-            yield zoom_to(solution, look, extent)
+    for look in route(solution, [view.name for view in level.views], zoom=bool(extent)):
+        whole = look == Look(look.view)
+        yield f"inspect {look.view}" if whole or not extent else zoom_to(solution, look, extent)
     yield f"answer {solution.model_reply()}"

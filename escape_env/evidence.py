@@ -1,6 +1,7 @@
 """Which looks settle a question."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from escape_env.pointing import MAX_MAGNIFICATION, Look, in_coordinates, spelled
 from levels.boxes import WHOLE, Box, longer_side
@@ -54,6 +55,19 @@ def looks_for(solution: Solution, views: Sequence[str], zoom: bool) -> list[Look
         for view, zooms in groups.items()
         for window in (WHOLE, *map(_window, zooms))
     ]
+
+
+def route(solution: Solution, views: Sequence[str], zoom: bool) -> list[Look]:
+    """Where each step of a shortest tour leads. `views` are all the level's, the main one first."""
+    main, steps = views[0], []
+    close_ups = [[name for name in needed if name != main] for needed in solution.evidence]
+    needed = min(close_ups, key=len, default=[] if solution.sightings else views[1:])
+    for before, look in pairwise(looks_for(solution, [main, *needed], zoom)):
+        # A second zoom on a view starts from the whole of it again.
+        if look.window != WHOLE and before != Look(look.view):
+            steps.append(Look(look.view))
+        steps.append(look)
+    return steps
 
 
 def zoom_to(solution: Solution, look: Look, extent: int) -> str:

@@ -12,6 +12,7 @@ from agents.backends.base import WholeText
 from agents.reader import Extraction
 from agents.trace import Call, Reason, Trace
 from escape_env.engine import Attempt, Outcome
+from escape_env.evidence import route, settled_at
 from escape_env.pointing import Look
 from levels.boxes import WHOLE, Box
 from levels.frozen import Frozen, optional
@@ -80,6 +81,15 @@ class Episode(Frozen):
 
     def with_labels(self, labels: dict[str, str]) -> Self:
         return self.model_copy(update={"labels": labels, "locks": labelled(self.locks, labels)})
+
+    @property
+    def fewest_looks(self) -> int | None:
+        """The oracle's, zooms included. None in a whole room, or if none are known to settle it."""
+        solution = self.locks[0].solution if self.locks and self.task != "escape" else None
+        if not (solution and self.scenes):
+            return None
+        tour = route(solution, self.scenes, zoom=bool(self.extent))
+        return len(tour) if settled_at(solution, [self.scenes[0], *tour]) else None
 
     @property
     def attempts(self) -> list[Attempt]:

@@ -9,7 +9,7 @@ from escape_eval.nlvr.text import figures_text
 from escape_eval.runs import Figures, Summary, read_runs
 from escape_eval.text import aligned, one_line
 
-_HEADER = ("episodes", "errors", "score", "strict", "looks", "unparsed")
+_HEADER = ("episodes", "errors", "score", "strict", "looks", "unparsed", "looks/fewest")
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -123,4 +123,5 @@ def _rooms_line(summary: Summary) -> str | None:
 
 def _cells(row: Figures) -> list[str]:
     means = [number(row.score), number(row.strict), number(row.mean_looks, 2)]
-    return [str(row.episodes), str(row.errors), *means, number(row.unparsed_rate)]
+    rates = [number(row.unparsed_rate), number(row.look_ratio, 2)]
+    return [str(row.episodes), str(row.errors), *means, *rates]

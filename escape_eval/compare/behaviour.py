@@ -1,4 +1,4 @@
-"""The tables of how runs went: stop rules, outcomes, diagnoses and variants."""
+"""The tables of how runs went: looks, stop rules, outcomes, diagnoses and variants."""
 
 from collections.abc import Sequence
 from typing import get_args
@@ -6,9 +6,33 @@ from typing import get_args
 from escape_env.diagnosis import Diagnosis
 from escape_env.engine import Outcome
 from escape_eval.compare.scores import INTERVALS
-from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet, estimate
+from escape_eval.compare.sheets import RUN_COLUMNS, RunSheet, estimate, mean
 from escape_eval.compare.table import Column, Row, Table
 from escape_eval.intervals import mean_interval
+
+
+def looks_table(sheets: Sequence[RunSheet]) -> Table:
+    rows: list[Row] = []
+    for sheet in sheets:
+        solved = [
+            (r.looks, r.fewest_looks, r.family) for r in sheet.finished if r.strict and r.fewest_looks
+        ]
+        if solved:
+            looks, fewest, rooms = zip(*solved, strict=True)
+            needed = [least / max(taken, least) for taken, least, _ in solved]
+            row: Row = {"solved": len(solved), "looks": mean(looks), "fewest": mean(fewest)}
+            row |= {"look_ratio": sheet.summary.look_ratio, "needed": mean_interval(needed, rooms)}
+            rows.append(sheet.row() | row)
+    columns = [
+        *RUN_COLUMNS,
+        Column("solved", "solved", "count"),
+        Column("looks", "looks", "number"),
+        Column("fewest", "fewest", "number"),
+        Column("look_ratio", "looks / fewest", "number"),
+        Column("needed", "needed %", "percent"),
+    ]
+    note = f"{INTERVALS} Means over solved episodes. The fewest are the oracle's, zooms included."
+    return Table("looks", "Looks against the fewest", columns, rows, note)
 
 
 def has_stop_rule(sheet: RunSheet) -> bool:

@@ -5,6 +5,7 @@ from itertools import groupby, permutations
 
 from escape_eval.compare.behaviour import promise_of
 from escape_eval.compare.dials import mix_warnings
+from escape_eval.compare.losses import ASSIST
 from escape_eval.compare.names import levels_name
 from escape_eval.compare.sheets import RunSheet
 
@@ -30,7 +31,7 @@ def _about_levels(sheets: Sequence[RunSheet], against: str | None) -> Iterator[s
     # A grid in which several agents played every suite is what it seems.
     is_grid = len(players) == 1 and len(sheets) > len(sets)
     distinct = {levels for found in contents.values() for levels in found}
-    apart_from_dial = {levels_name(sheet.run, against or "") for sheet in sheets}
+    apart_from_dial = {levels_name(sheet.run, against or ASSIST) for sheet in sheets}
     if len(apart_from_dial) > 1 and len(distinct) > 1 and not is_grid:
         yield (
             f"the runs used different levels ({'; '.join(sets)}), and scores on one set say "

@@ -9,6 +9,7 @@ from escape_eval.compare import behaviour, protocols, scores
 from escape_eval.compare.cautions import cautions
 from escape_eval.compare.costs import costs_table
 from escape_eval.compare.dials import dial_table
+from escape_eval.compare.losses import losses_table
 from escape_eval.compare.pairs import find_pairs, pairs_table, power_table
 from escape_eval.compare.ratings import ratings, ratings_table
 from escape_eval.compare.sheets import RunSheet, read_sheets
@@ -19,7 +20,7 @@ from levels.errors import UserError
 
 TABLES = (
     *("ratings", "scores", "grid", "groups", "dial", "pairs", "power", "stop", "costs"),
-    *("outcomes", "diagnoses", "variants", "rooms", "sentences", "grades"),
+    *("losses", "looks", "outcomes", "diagnoses", "variants", "rooms", "sentences", "grades"),
 )
 DETECT = 0.05
 
@@ -92,6 +93,8 @@ def compare_sheets(
         power_table([sheet for sheet in sheets if sheet.title not in paired], metric, detect),
         behaviour.stop_table(sheets),
         costs_table(sheets),
+        losses_table(sheets, metric),
+        behaviour.looks_table(sheets),
         behaviour.outcomes_table(sheets),
         behaviour.diagnoses_table(sheets),
         behaviour.variants_table(sheets),

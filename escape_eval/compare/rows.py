@@ -9,7 +9,7 @@ from levels.errors import UserError
 
 _OF_EPISODE = (
     *("index", "level", "family", "task", "outcome", "score", "strict", "looks"),
-    *("images", "hints", "tokens", "reason", "wrong_commit", "seconds", "error"),
+    *("fewest_looks", "images", "hints", "tokens", "reason", "wrong_commit", "seconds", "error"),
 )
 
 

@@ -27,6 +27,7 @@ class ScoredEpisode:
     score: float
     strict: int
     looks: int
+    fewest_looks: int | None
     tokens: int
     failed: bool
     unparsed: bool
@@ -104,6 +105,7 @@ def _result(episode: Episode, dials: dict[str, str]) -> ScoredEpisode:
         score=episode.score,
         strict=episode.strict,
         looks=episode.looks,
+        fewest_looks=episode.fewest_looks,
         tokens=episode.tokens,
         failed=episode.error is not None,
         unparsed=episode.outcome == "unparsed",

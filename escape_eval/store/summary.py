@@ -15,7 +15,10 @@ from escape_eval.store.record import Guarantee, RunRecord
 from escape_eval.store.spending import Bill, Spending, calibration_spending, spending_warnings
 from levels.frozen import Frozen, optional
 
-_SPENDING = ("mean_requests", "mean_images_sent", "mean_cost", "spending", "calibration_spending")
+_LATER = (
+    *("mean_requests", "mean_images_sent", "mean_cost", "spending", "calibration_spending"),
+    "look_ratio",
+)
 
 
 class Figures(Frozen):
@@ -48,6 +51,8 @@ class Figures(Frozen):
     """An image counts each time that a request carries it."""
     mean_cost: float | None = optional(None)
     """At the models' prices, or else as their providers say. Calibration is not in it."""
+    look_ratio: float | None = optional(None)
+    """Looks over the fewest that settle the room: the mean over solved rooms that need any."""
     reasks: int = optional(0)
     """Replies that were unparsed, so that the model was asked for its final answer alone."""
     unreadable_actions: int = optional(0)
@@ -64,11 +69,11 @@ class Figures(Frozen):
     """The share of steps with such a choice."""
 
     def __eq__(self, other: object) -> bool:
-        """A summary that was stored before spending was counted equals one that counts it."""
+        """A summary that was stored before some figures were added equals one that has them."""
         if not isinstance(other, Figures) or type(other) is not type(self):
             return NotImplemented
         both_count = "mean_requests" in self.model_fields_set & other.model_fields_set
-        skipped = () if both_count else _SPENDING
+        skipped = () if both_count else _LATER
         return all(value == getattr(other, name) for name, value in self if name not in skipped)
 
     def reader_note(self) -> str | None:
@@ -118,7 +123,7 @@ class Tally:
         self._diagnoses: Counter[str] = Counter()
         self._fallbacks: Counter[str] = Counter()
         self._readers: set[str] = set()
-        self._score = 0.0
+        self._score = self._look_ratios = 0.0
 
     def add(self, episode: Episode) -> None:
         replies = [reply for call in episode.calls for reply in call.replies]
@@ -132,6 +137,9 @@ class Tally:
         self._bill.add(episode)
         reasons = {reason for reason, _ in _answers(episode)}
         self._score += episode.score
+        if fewest := episode.strict and episode.fewest_looks:
+            self._look_ratios += episode.looks / fewest
+            self._counts["look_ratios"] += 1
         self._outcomes[str(episode.outcome)] += 1
         self._diagnoses.update(_diagnoses(episode))
         for step in episode.steps:
@@ -169,6 +177,7 @@ class Tally:
             score=mean(self._score),
             strict=mean(counts["strict"]),
             mean_looks=mean(counts["looks"]),
+            look_ratio=mean(self._look_ratios, "look_ratios"),
             mean_images=mean(counts["images"]),
             mean_requests=mean(spent.requests),
             mean_images_sent=mean(spent.images_sent),
