@@ -10,6 +10,7 @@ from levels.puzzles.room import PuzzleDials, build_room
 from levels.question import DIGITS, LETTERS, Fact, KeyStep, Question, Solution
 from levels.schema import Level, Lock
 from levels.suite import Draw, Suite
+from levels.validity.perception import check_perception
 
 MIX = {"read": 3, "count": 1}
 CLOSE_UP = "scene2"
@@ -98,4 +99,4 @@ def _asks(fact: Fact) -> Iterator[_Ask]:
             yield _Ask(f"Which letter is under the {value} bottle?", name, True)
 
 
-SUITE = Suite("perception", 1, build, Dials, test_size=100)
+SUITE = Suite("perception", 1, build, Dials, test_size=100, checks=check_perception)

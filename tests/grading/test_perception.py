@@ -1,9 +1,14 @@
 import hashlib
+from dataclasses import replace
+
+import pytest
 
 from escape_env.scoring import score_reply
 from levels.puzzles.mechanism import built_in_mechanisms
+from levels.puzzles.paint import Card
 from levels.puzzles.reading import nearest
-from levels.suite import load_suite
+from levels.suite import SuiteLevels, load_suite
+from levels.suites.perception import SUITE, Dials
 
 LEVELS = load_suite("perception", "train", 150)[:]
 
@@ -34,6 +39,40 @@ def test_answers_agree_with_what_is_drawn():
             assert nearest(shape, texts).name == answer
         else:
             assert set(answer) <= set("".join(mark.name for mark in texts))
+
+
+def failed_checks(levels):
+    return {found.check for found in SUITE.checks(levels, 1) if not found.passed}
+
+
+def redrawn(level, change):
+    main, view = level.views
+    card = Card(marks=tuple(map(change, view.picture.content.marks)))
+    view = view.model_copy(update={"picture": view.picture.model_copy(update={"content": card})})
+    return level.model_copy(update={"views": (main, view)})
+
+
+def test_the_suite_passes_its_checks():
+    assert failed_checks(LEVELS) == set()
+
+
+@pytest.mark.parametrize(
+    ("change", "check"),
+    [
+        (lambda mark: mark._replace(name=mark.name.replace("star", "heart")), "solving"),
+        (lambda mark: mark._replace(x=mark.x + 300), "layout"),
+    ],
+)
+def test_a_misdrawn_clue_is_caught(change, check):
+    suite = replace(SUITE, build=lambda *given: redrawn(SUITE.build(*given), change))
+    assert check in failed_checks(SuiteLevels(suite, "train", 12, Dials(kind="count")))
+
+
+def test_a_favourite_answer_is_caught():
+    counts = [level for level in LEVELS if dict(level.tags)["kind"] == "count"]
+    threes = [level for level in counts if level.exit.solution.answer == "3"]
+    again = [level.model_copy(update={"family": str(n)}) for n, level in enumerate(threes * 20)]
+    assert failed_checks(counts + again) == {"blind answers"}
 
 
 def test_version_1_is_frozen():
