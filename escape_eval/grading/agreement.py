@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, get_args
 
-from escape_eval.grading.schema import GradedReply
+from escape_eval.grading.metrics import room_interval
+from escape_eval.grading.schema import GradedReply, Interval
 
 Metric = Literal["recall", "precision", "relevance", "reflection"]
 METRICS: tuple[Metric, ...] = get_args(Metric)
@@ -28,6 +29,8 @@ class Agreement(NamedTuple):
     """In percent."""
     kappa: float | None
     """Cohen's. None if both sides give one and the same verdict throughout."""
+    interval: Interval | None
+    """Of the agreement: 95%, over levels."""
 
 
 def items(replies: Iterable[GradedReply]) -> Iterator[tuple[YesOrNo, str, bool | None]]:
@@ -64,9 +67,11 @@ def agreement(
             }
             for side in (first, second)
         )
-        pairs = [(ours[item], theirs[item]) for item in ours if item in theirs]
-        count = len(pairs)
-        table[metric] = Agreement(count, len(ours) - count, len(theirs) - count, *_figures(pairs))
+        both = [item for item in ours if item in theirs]
+        pairs = [(ours[item], theirs[item]) for item in both]
+        interval = room_interval([a == b for a, b in pairs], [item.level for item in both])
+        alone = len(ours) - len(both), len(theirs) - len(both)
+        table[metric] = Agreement(len(both), *alone, *_figures(pairs), interval)
     return table
 
 

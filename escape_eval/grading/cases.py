@@ -2,25 +2,35 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from agents.trace import REASK
 from escape_env.answers.thinking import MARK
+from escape_env.evidence import clues_in
+from escape_env.pointing import Look
 from escape_eval.log import Episode, Step
 from levels.question import Fact, Question, Solution
+
+Facts = Mapping[str, tuple[Fact, ...]]
 
 _BOUNDARY = re.compile(r"\n|(?<=[.!?])[\"'”’)*]{0,3}[ \t]++(?=\S)|(?<=[。！？])")
 # A list's number or a heading belongs with the sentence that follows it on the line.
 _LEAD_IN = re.compile(r"\W{0,6}(?:step ?)?\d{1,3}\W{1,4}|.{0,200}\b(?:e\.g|i\.e|vs|col)\.", re.I)
+# A move that is written out claims nothing, and its coordinates are no reading.
+_MOVE = re.compile(
+    r"^[^\w\n]{0,6}(?:action[^\w\n]{1,6})?(?:inspect[ (\"']{1,3}\w+|(?:zoom|click)[\d .,()\[\]]++)"
+    r"[^\w\n]{0,6}$",
+    re.I | re.M,
+)
 
 
 @dataclass(frozen=True)
 class Case:
     question: Question
     solution: Solution
-    facts: Mapping[str, tuple[Fact, ...]]
+    facts: Facts
     """What each view displays."""
     reply: str
     thinking: str = ""
@@ -67,7 +77,23 @@ def cases_of(episode: Episode) -> Iterator[Case]:
         if step and step.attempt and lock.question and lock.solution:
             reply = step.attempt.reply
             thinking = _thinking(episode, step, reply)
-            yield Case(lock.question, lock.solution, episode.facts, reply, thinking, lock.name)
+            solution, facts = _with_zooms(lock.solution, episode.facts, step.attempt.looks)
+            yield Case(lock.question, solution, facts, reply, thinking, lock.name)
+
+
+def _with_zooms(solution: Solution, facts: Facts, looks: Sequence[Look]) -> tuple[Solution, Facts]:
+    """A view on which a zoom read a place's clue shows what that place does, and is evidence."""
+    close_ups = {view for needed in solution.evidence for view in needed}
+    homes = {each.clue: each.view for each in solution.sightings if each.view in close_ups}
+    gained: dict[str, tuple[Fact, ...]] = {}
+    for look in (look for look in looks if look.view not in close_ups):
+        for clue in sorted(clues_in(solution, look) & homes.keys()):
+            known = gained.get(look.view) or facts.get(look.view, ())
+            gained[look.view] = tuple(dict.fromkeys((*known, *facts.get(homes[clue], ()))))
+    if not gained:
+        return solution, facts
+    evidence = (*solution.evidence, tuple(gained))
+    return solution.model_copy(update={"evidence": evidence}), {**facts, **gained}
 
 
 def _thinking(episode: Episode, last: Step, submitted: str) -> str:
@@ -77,7 +103,8 @@ def _thinking(episode: Episode, last: Step, submitted: str) -> str:
         # In a conversation the reasons are spread over all that the model said before.
         steps = episode.steps[: episode.steps.index(last) + 1]
         said = (reply for step in steps for call in step.trace.calls for reply in call.replies)
-        return "\n".join(text for reply in said for text in (reply.thinking, reply.text) if text)
+        texts = (text for reply in said for text in (reply.thinking, reply.text) if text)
+        return _MOVE.sub("", "\n".join(texts))
     for step in episode.steps:
         replies = [r for call in step.trace.calls if call.purpose == "answer" for r in call.replies]
         same = (r.thinking for r in replies if r.text.strip().startswith(submitted.strip()))

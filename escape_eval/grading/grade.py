@@ -87,6 +87,7 @@ def grade_run(
         repeat_failures=sum(each.failed for each in rounds),
         repeat_intervals=repeat_intervals(rounds),
         robustness=robustness,
+        misread=sum(judge.misreads(entry.case) for entry in entries),
         replies=replies,
     )
 

@@ -20,6 +20,10 @@ class Judge(ABC):
         """Whatever else decides its verdicts, for the record."""
         return {}
 
+    def misreads(self, case: Case) -> bool:
+        """Whether it is known to call true steps wrong in this room."""
+        return False
+
     def sampled(self, seed: int) -> "Judge | None":
         """The same judge with random draws of its own, or None if it always says the same."""
         return None

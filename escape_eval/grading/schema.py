@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, PrivateAttr
 
 from escape_eval.grading.cases import cases_of
 from escape_eval.log import Episode
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 from levels.question import KeyStep
 
 StepKind = Literal["description", "inference", "background"]
@@ -141,6 +141,8 @@ class Grades(Frozen):
     repeat_intervals: dict[str, Interval] = Field(default_factory=dict)
     """95% intervals over repeated, sampled judging of the same replies."""
     robustness: Robustness | None = None
+    misread: int = optional(0)
+    """Replies in whose room the judge calls a step of the true solution wrong."""
     replies: tuple[GradedReply, ...]
 
     _stale: bool = PrivateAttr(default=False)
@@ -149,6 +151,14 @@ class Grades(Frozen):
     def stale(self) -> bool:
         """Whether the run's log had changed by the time these grades were read."""
         return self._stale
+
+    def misread_warning(self) -> str | None:
+        if not self.misread:
+            return None
+        return (
+            f"for {self.misread} of the {self.summary.graded} replies, {self.judge} calls a step "
+            "of the room's solution wrong, so its grades are unreliable; name a model with --judge"
+        )
 
     def columns(self) -> dict[str, float | None]:
         """The leaderboard's nine figures."""

@@ -59,6 +59,8 @@ def quality_lines(grades: Grades) -> Iterator[str]:
     failures = Counter(each for reply in grades.replies for each in reply.judgment.failures)
     for failure, count in failures.most_common(_FAILURES_SHOWN):
         yield f"Failed ({count}): {' '.join(failure.split())[:200]}"
+    if warning := grades.misread_warning():
+        yield f"Warning: {warning}."
     if grades.repeat_failures:
         yield f"In the repeats, {grades.repeat_failures} more judgments failed."
 
@@ -89,7 +91,15 @@ def robustness_lines(robustness: Robustness) -> Iterator[str]:
 
 def agreement_lines(table: Mapping[Metric, Agreement], other: str) -> Iterator[str]:
     rows = [
-        (name, each.both, _number(each.agreement), _number(each.kappa, 2), *each[1:3])
+        (
+            name,
+            each.both,
+            _number(each.agreement),
+            _number(each.kappa, 2),
+            *each[1:3],
+            _span(each.interval),
+        )
         for name, each in table.items()
     ]
-    yield aligned([("", "items", "agree %", "kappa", "judge only", f"{other} only"), *rows])
+    alone = ("judge only", f"{other} only")
+    yield aligned([("", "items", "agree %", "kappa", *alone, "agree, 95% over rooms"), *rows])

@@ -77,7 +77,7 @@ def test_agreement_between_judges(runs, capsys):
     assert row(capsys, "recall")[:2] == ["4", "50.0"]
     for source in ("lenient", "steps-r/grades/lenient.json"):
         assert grade(f"steps-r --against {source}") == 0
-        assert row(capsys, "precision") == ["3", "66.7", "0.00", "0", "1"]
+        assert row(capsys, "precision")[:5] == ["3", "66.7", "0.00", "0", "1"]
     assert grade("direct-r --against steps-r/grades/lenient.json") != 0
     assert "other replies" in complaint(capsys)
 
@@ -94,7 +94,7 @@ def test_a_filled_in_sheet(runs, capsys, delimiter, encoding):
     with (runs / "mine.csv").open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows([["My labels"], header, [], *rows])
     assert grade("steps-r --against mine.csv") == 0
-    assert row(capsys, "precision") == ["3", "66.7", "0.00", "0", "1"]
+    assert row(capsys, "precision")[:5] == ["3", "66.7", "0.00", "0", "1"]
 
 
 @pytest.mark.parametrize(

@@ -132,5 +132,6 @@ def test_kappa_of_a_textbook_table():
     )
     first[YesOrNo("a", "door", "recall", 99)] = first[YesOrNo("b", "door", "recall", 1)] = True
     table = agreement(first, second)
-    assert table["recall"] == pytest.approx((50, 1, 0, 70, 0.4))
-    assert table["precision"] == (0, 0, 0, None, None)
+    assert table["recall"][:5] == pytest.approx((50, 1, 0, 70, 0.4))
+    assert table["recall"].interval[0] < 70 < table["recall"].interval[1]
+    assert table["precision"] == (0, 0, 0, None, None, None)

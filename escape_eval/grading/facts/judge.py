@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from pydantic import JsonValue
@@ -42,6 +43,12 @@ class FactJudge(Judge):
 
     def settings(self) -> dict[str, JsonValue]:
         return {"revision": REVISION}
+
+    def misreads(self, case: Case) -> bool:
+        """It is tried on the room's own solution, up to the answer, which scoring marks."""
+        texts = ("\n".join(step.text for step in path) for path in case.solution.paths)
+        judged = (self.judge(replace(case, reply=text, thinking="")) for text in texts)
+        return any(step.correct is False for each in judged for step in (each.steps or ())[:-1])
 
     def judge(self, case: Case) -> Judgment:
         world = CaseFacts(case)
