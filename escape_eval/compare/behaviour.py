@@ -15,7 +15,9 @@ def looks_table(sheets: Sequence[RunSheet]) -> Table:
     rows: list[Row] = []
     for sheet in sheets:
         solved = [
-            (r.looks, r.fewest_looks, r.family) for r in sheet.finished if r.strict and r.fewest_looks
+            (r.looks, r.fewest_looks, r.family)
+            for r in sheet.finished
+            if r.strict and r.fewest_looks
         ]
         if solved:
             looks, fewest, rooms = zip(*solved, strict=True)
