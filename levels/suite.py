@@ -81,18 +81,12 @@ class Suite(Generic[Dials]):
     """What `escape levels check` runs, given the levels and how many of them to draw."""
 
 
+BUILT_IN_SUITES = (
+    *("starter", "cvqa", "cpvqa", "figures"),
+    *("rooms", "sentences", "scenes", "perception"),
+)
 _SUITES: Registry[Suite[Any]] = Registry(
-    "suite",
-    {
-        "starter": "levels.suites.starter:SUITE",
-        "cvqa": "levels.suites.cvqa:SUITE",
-        "cpvqa": "levels.suites.cpvqa:SUITE",
-        "figures": "levels.suites.figures:SUITE",
-        "rooms": "levels.suites.rooms:SUITE",
-        "sentences": "levels.suites.sentences:SUITE",
-        "scenes": "levels.suites.scenes:SUITE",
-        "perception": "levels.suites.perception:SUITE",
-    },
+    "suite", {name: f"levels.suites.{name}:SUITE" for name in BUILT_IN_SUITES}
 )
 
 

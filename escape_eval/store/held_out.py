@@ -12,6 +12,7 @@ from escape_eval.store.tuning import TuneRecord
 from levels.errors import LevelError, UserError
 from levels.nlvr import NlvrLevels
 from levels.schema import Level
+from levels.suite import BUILT_IN_SUITES, SuiteLevels
 
 logger = logging.getLogger("escape_eval")
 
@@ -34,12 +35,13 @@ class HeldOut:
         return [index for index in everyone if index not in taken] if taken else everyone
 
     def suspects(self, indices: Sequence[int], split: str | None) -> Sequence[int]:
-        """Those to build in a search for rooms of a suite's `split`; None for any other rooms."""
-        return (
-            indices[:_SUITE_LEVELS_CHECKED]
-            if self.split == "test" and split not in (None, "test")
-            else indices
-        )
+        """Those to build in a search for rooms of a suite's `split`; None for any other rooms.
+
+        Only our own suites are known to keep their splits apart.
+        """
+        levels, apart = self.levels, self.split == "test" and split not in (None, "test")
+        ours = isinstance(levels, SuiteLevels) and levels.suite.name in BUILT_IN_SUITES
+        return indices[:_SUITE_LEVELS_CHECKED] if ours and apart else indices
 
     def unseen(self, indices: Sequence[int]) -> Sequence[int]:
         """Those that the adapter was not trained or validated on; or all, if none would be left."""

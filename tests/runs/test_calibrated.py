@@ -1,9 +1,12 @@
 """Runs of agents with a stop rule."""
 
+from dataclasses import replace
+
 import pytest
 
 from escape_eval.runs import read_run, read_runs
 from tests.runs.helpers import READER, complaint, logged, read, results, run, write_levels
+from tests.runs.players import TINY
 
 
 def conformal(out, *more):
@@ -66,6 +69,19 @@ def test_a_mismatch_is_refused_or_marked(out, calibrated, capsys, shift, words):
     guarantee = read(out)["guarantee"]
     assert not guarantee["holds"] and words in guarantee["caveats"][0]
     assert "Not guaranteed" in capsys.readouterr().out
+
+
+def leak(draw, dials):
+    return TINY.build(replace(draw, split="calibration") if draw.index == 30 else draw, dials)
+
+
+LEAKY = replace(TINY, build=leak)
+
+
+def test_every_room_of_a_users_suite_is_searched_for_calibration_rooms(out, calibrated, capsys):
+    flags = ["--calibration", calibrated / "calibration", "--suite", f"{__name__}:LEAKY"]
+    assert conformal(out, *flags, "--episodes", 31) == 2
+    assert "1 of the levels overlap" in complaint(capsys)
 
 
 @pytest.mark.parametrize(
