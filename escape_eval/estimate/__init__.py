@@ -1,1 +1,3 @@
 """What a run would ask of its models, found without calling one."""
+
+__all__: list[str] = []
