@@ -70,8 +70,8 @@ def test_a_misdrawn_clue_is_caught(change, check):
 
 def test_a_favourite_answer_is_caught():
     counts = [level for level in LEVELS if dict(level.tags)["kind"] == "count"]
-    threes = [level for level in counts if level.exit.solution.answer == "3"]
-    again = [level.model_copy(update={"family": str(n)}) for n, level in enumerate(threes * 20)]
+    twos = [level for level in counts if level.exit.solution.answer == "2"]
+    again = [level.model_copy(update={"family": str(n)}) for n, level in enumerate(twos * 3)]
     assert failed_checks(counts + again) == {"blind answers"}
 
 
