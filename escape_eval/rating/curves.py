@@ -42,7 +42,7 @@ def _sample(top: int) -> _Sample:
     at, steep, low, high = qmc.Sobol(4, seed=0).random(_CURVES).T
     # Low rungs are likelier, and a curve can be the flatter the higher it lies.
     middle = (1.5 * top + 1) ** at - 1
-    width = 0.1 * (4 * (middle + 3)) ** steep
+    width = 0.1 * (10 * (middle + 3)) ** steep
     floor, lapse = 0.45 * beta.ppf([low, high], 0.7, 2.5) + 1e-4
     rise, rungs = 1 - floor - lapse, np.arange(1, top + 1)[:, None]
     chances = floor + rise * expit(logit((0.5 - floor) / rise) - (rungs - middle) / width)
