@@ -84,8 +84,8 @@ def _about_run(sheet: RunSheet) -> Iterator[str]:
         yield f"{sheet.title}: {warning}"
     if trained := sheet.run.record.trained_levels:
         yield f"{sheet.title}: its adapter was trained on {trained} of these levels"
-    if sheet.grades and (warning := sheet.grades.misread_warning()):
-        yield f"{sheet.title}: {warning}"
+    if sheet.grades and (misread := sheet.grades.misread_warning()):
+        yield f"{sheet.title}: {misread}"
     if sheet.grades and sheet.grades.stale:
         yield f"{sheet.title} has changed since it was graded; run `escape grade` again"
     if summary.guarantee and not summary.guarantee.holds:
