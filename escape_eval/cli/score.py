@@ -10,9 +10,11 @@ import typer
 from agents.backends import Budget, load_backend
 from agents.reader import Reader
 from escape_eval.cli.terminal import complain, say
+from escape_eval.compare.ratings import plot_into_folder
 from escape_eval.flags.declare import flag, with_flags
 from escape_eval.flags.models import BackendFlags
 from escape_eval.log import Episode
+from escape_eval.rating.result import write_rating
 from escape_eval.report.scenes import LevelFinder
 from escape_eval.runs import Run, read_runs
 from escape_eval.store.rescore import rescore
@@ -73,6 +75,9 @@ def _score(run: Run, write: bool, reader: Reader | None, forget_reader: bool) ->
     change = f"{changed} episodes differ, score {number(before.score)} -> {number(after.score)}"
     say(f"{one_line(run.folder)}: {change if changed else 'no episode differs'}")
     say(summary_text(after))
+    if write and run.config.rated and (rating := write_rating(run.folder)):
+        plot_into_folder(run.folder, run.config.agent_label, rating)
+        say(str(rating))
     if warning := after.fallback_warning():
         complain("warning", warning)
     if lost:

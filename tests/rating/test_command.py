@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -44,6 +45,13 @@ def test_a_resumed_rating_is_the_uninterrupted_one(whole, tmp_path, capsys):
     assert rate(tmp_path, 4) == rate(tmp_path, 10) == 0
     assert logged(tmp_path) == logged(whole)
     assert rate(tmp_path, 5) == 2 and "already has 10 rooms" in complaint(capsys)
+
+
+def test_scoring_again_rates_again(whole, tmp_path):
+    copy = shutil.copytree(whole, tmp_path / "copy")
+    (copy / "rating.json").write_text("{}")
+    assert main(["score", str(copy)]) == 0
+    assert read(copy, "rating.json") == read(whole, "rating.json")
 
 
 def test_failed_episodes_give_no_rating(tmp_path):
