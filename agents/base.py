@@ -68,9 +68,9 @@ class Agent(ABC):
         return None
 
     def record(self, **fields: Any) -> None:
-        """Set fields of this step's `Trace`. Calls, notes and fallbacks add up."""
+        """Set fields of this step's `Trace`. Calls, held answers, notes and fallbacks add up."""
         for name, value in fields.items():
-            adds_up = name in ("calls", "notes", "fallbacks")
+            adds_up = name in ("calls", "held", "notes", "fallbacks")
             self._trace[name] = (*self._trace.get(name, ()), *value) if adds_up else value
 
     def fall_back(self, kind: str, note: str) -> None:

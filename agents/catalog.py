@@ -11,6 +11,8 @@ _AGENTS: Registry[type[Agent]] = Registry(
     "agent",
     {
         "conformal": "agents.conformal_agent:ConformalAgent",
+        "conformal-explorer": "agents.conformal_agent:ConformalAgent",
+        "conformal-chat": "agents.chat.holding:ConformalChatAgent",
         "conformal-paper": "agents.paper_agent:PaperAgent",
         "multi-image": "agents.methods:MultiImageAgent",
         "captions": "agents.methods:CaptionsAgent",
@@ -24,6 +26,10 @@ _AGENTS: Registry[type[Agent]] = Registry(
         "oracle": "agents.baselines:OracleAgent",
     },
 )
+# Names that stand for other defaults. These were chosen on train rooms.
+_PRESETS: dict[str, dict[str, Any]] = {
+    "conformal-explorer": {"screen": 0.5, "glance": 0.5, "zooms": 2, "keep": 6},
+}
 
 
 def register_agent(name: str, agent: type[Agent]) -> None:
@@ -45,4 +51,4 @@ def agent_class(name: str) -> type[Agent]:
 def make_agent(
     name: str, model: Backend | None = None, captioner: Backend | None = None, **options: Any
 ) -> Agent:
-    return agent_class(name)(model, captioner, **options)
+    return agent_class(name)(model, captioner, **_PRESETS.get(name, {}) | options)

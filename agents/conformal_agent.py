@@ -2,22 +2,27 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from functools import partial
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from agents.backends.base import Backend, ModelError, Part
+from agents.backends.base import Backend, Decoding, ImagePart, ModelError, Part, Reply
 from agents.explore import ORDERS
 from agents.model_agent import ModelAgent
 from agents.options import MAX_REPLIES, ModelOptions
-from agents.pooling import add_votes, pool
+from agents.pooling import add_votes, log_odds, pool
 from agents.reading import can_look, sole_question
 from agents.room_tour import Tour
-from agents.rules import Rule
+from agents.rules import Rule, checked, gives_up
+from agents.search import Keeper, Search
+from agents.stated import STATED, STATED_AGREEMENT, STATED_TOKENS, add_stated, split_stated, untied
 from agents.trace import Assessment
 from agents.votes import commit_votes
-from escape_env.env import Info
-from levels.errors import UserError
+from escape_env.env import Info, Observation
+from escape_env.observe import is_zoomed
+from escape_env.pointing import MAX_DEPTH, spelled
+from levels.frozen import optional
 from levels.question import Question
 
 
@@ -27,6 +32,12 @@ class ConformalOptions(ModelOptions):
     samples: int = Field(default=1, ge=1, le=MAX_REPLIES)
     vote: bool = False
     when_exhausted: Literal["answer", "abstain"] = "answer"
+    variants: Annotated[int, Field(ge=1)] | None = optional(None)
+    stated: bool = optional(False)
+    screen: Annotated[float, Field(ge=0, lt=1)] | None = optional(None)
+    glance: Annotated[float, Field(ge=0, le=1)] | None = optional(None)
+    zooms: Annotated[int, Field(ge=0, le=MAX_DEPTH)] = optional(0)
+    keep: Annotated[int, Field(ge=1)] | None = optional(None)
 
     @model_validator(mode="after")
     def _samples_differ(self) -> Self:
@@ -54,9 +65,7 @@ class ConformalAgent(ModelAgent):
         **options: Any,
     ) -> None:
         super().__init__(model, captioner, **options)
-        if rule is not None and not hasattr(rule, "decide"):
-            raise UserError("rule needs a `decide` method: wrap a StopRule in agents.ScoreRule")
-        self.rule = rule
+        self.rule = checked(rule)
         self._next_view = ORDERS.get(self.options.order)
 
     def identity(self) -> dict[str, Any]:
@@ -64,18 +73,36 @@ class ConformalAgent(ModelAgent):
         shaping = {
             name: value for name, value in super().identity().items() if name != "when_exhausted"
         }
-        return shaping | {"order": self.options.order}
+        options = self.options
+        used = {
+            "stated": options.stated,
+            "glance": options.glance is not None or options.zooms,
+            "too_small": options.zooms,
+            "useful": options.keep,
+        }
+        shaping["prompts"] |= self.prompts.select(name for name in used if used[name])
+        return shaping | {"order": options.order}
 
     def measured_scores(self) -> list[str] | None:
         # A subclass with an `assess` of its own may measure anything.
         if type(self).assess is not ConformalAgent.assess:
             return None
         measured = ["probability", "floored", "margin"] * self.model.info.logprobs
-        return measured + ["agreement"] + ["vote"] * self.options.vote
+        measured += ["agreement"] + ["vote"] * self.options.vote
+        return measured + [STATED, STATED_AGREEMENT] * self.options.stated
 
     def reset(self, seed: int = 0) -> None:
         super().reset(seed)
         self._tour = Tour(self)
+        self._search = Search(self, self.options.glance, self.options.zooms)
+        self._keeper = Keeper(self, self.options.keep)
+        self._assessments: list[Assessment] = []
+        self._first: ImagePart | None = None
+
+    def act(self, obs: Observation, info: Info) -> str:
+        if self.options.stated and self._first is None:
+            self._first = ImagePart(obs["image"].copy())
+        return super().act(obs, info)
 
     def forget_all_but(self, views: Sequence[str]) -> None:
         """Start a new lock: no image, and no shortening of the context, carries over."""
@@ -83,6 +110,7 @@ class ConformalAgent(ModelAgent):
         self._as_text.clear()
         self._left_out.clear()
         self._shots = None
+        self._keeper = Keeper(self, self.options.keep)
 
     @property
     def abstains(self) -> bool:
@@ -92,39 +120,110 @@ class ConformalAgent(ModelAgent):
     def next_view(self, info: Info) -> str:
         return self._next_view(self, info)
 
+    def view_name(self, info: Info) -> str:
+        zoomed = f" at {spelled(info['window'])}" if is_zoomed(info) else ""
+        return f"{info['view']}{zoomed}"
+
     def decide(self, info: Info) -> str:
         if info["task"] == "escape":
             return self._tour.act(info)
-        question = sole_question(info)
-        assessment = self.assess(info["locks"][0]["name"], question, list(self.views))
+        question, lock, search = sole_question(info), info["locks"][0]["name"], self._search
+        search.see(info)
+        if info["view"] in search.overviews and can_look(info):
+            self.record(assessment=(assessment := self._unasked(lock, question)))
+        else:
+            near = [view for view in self.views if view not in search.overviews]
+            assessment = self.assess(lock, question, near or list(self.views))
+        self._assessments.append(assessment)
         if self.commits(assessment):
             return f"answer {assessment.reply}"
+        if self.gives_up(self._assessments):
+            return "abstain"
+        image = self.views[self.view_name(info)]
+        if zoom := search.zoom(info, image):
+            return zoom
         if can_look(info):
-            return f"inspect {self.next_view(info)}"
+            choices = tuple(search.choices(info, image))
+            return f"inspect {self.next_view(info | {'unseen': choices})}"
         self.record(reason="forced")
         assessment = self.last_resort(question, assessment)
         return "abstain" if self.abstains else f"answer {assessment.reply}"
 
+    def answer_prompts(self, question: Question) -> list[str]:
+        prompts = super().answer_prompts(question)[: self.options.variants]
+        if self.options.stated:
+            return [f"{prompt}\n{self.prompts.fill('stated')}" for prompt in prompts]
+        return prompts
+
+    def answer_decoding(self, question: Question, samples: int = 1) -> Decoding:
+        decoding = super().answer_decoding(question, samples)
+        more = STATED_TOKENS if self.options.stated and not self.options.max_tokens else 0
+        return decoding.model_copy(update={"max_tokens": decoding.max_tokens + more})
+
     def assess(self, lock: str, question: Question, views: Sequence[str]) -> Assessment:
         """Ask every prompt variant about these views, and pool the replies."""
-        prompts = self.answer_prompts(question)
-        decoding = self.answer_decoding(question, self.options.samples)
-
-        def ask_all(context: list[Part]) -> Assessment:
-            replies = self.ask("answer", context, prompts, decoding)
-            assessment = pool(lock, question, replies, len(prompts), self.model.info.logprobs)
-            if not self.options.vote:
-                return assessment
-            votes = commit_votes(self, context, question.text)
-            self.record(votes=votes)
-            return add_votes(assessment, votes)
-
+        ask_all = partial(self._ask_variants, lock, question)
+        views = self._keeper.kept(views, question.text)
         if self.options.memory == "captions":
             assessment = self.with_views(ask_all, images=views[-1:], captions=views[:-1])
         else:
             assessment = self.with_views(ask_all, images=views)
+        self._keeper.credit(views[-1], assessment.scores[self._measure])
+        if self._first:
+            assessment = untied(assessment, self.seed, self._first)
         self.record(assessment=assessment)
         return assessment
+
+    def _ask_variants(self, lock: str, question: Question, context: list[Part]) -> Assessment:
+        prompts, screen = self.answer_prompts(question), self.options.screen
+        decoding = self.answer_decoding(question, self.options.samples)
+        replies = self.ask("answer", context, prompts[:1] if screen else prompts, decoding)
+        if screen and not self._passes(first := self._pool(lock, question, replies)):
+            blank = self._unasked(lock, question)
+            return first.model_copy(update=blank.model_dump(include={"scores", "variant_scores"}))
+        if screen and prompts[1:]:
+            replies += self.ask("answer", context, prompts[1:], decoding)
+        assessment = self._pool(lock, question, replies)
+        if not self.options.vote:
+            return assessment
+        votes = commit_votes(self, context, question.text)
+        self.record(votes=votes)
+        return add_votes(assessment, votes)
+
+    def _pool(self, lock: str, question: Question, replies: Sequence[Reply]) -> Assessment:
+        variants, logprobs = len(replies) // self.options.samples, self.model.info.logprobs
+        if not self.options.stated:
+            return pool(lock, question, replies, variants, logprobs)
+        answers, shares = zip(*map(split_stated, replies), strict=True)
+        return add_stated(pool(lock, question, answers, variants, logprobs), shares, variants)
+
+    @property
+    def _measure(self) -> str:
+        """The score that the screen reads."""
+        if self.options.stated:
+            return STATED_AGREEMENT
+        return "probability" if self.model.info.logprobs else "agreement"
+
+    def _passes(self, first: Assessment) -> bool:
+        score = first.scores[self._measure]
+        # An answer whose log-probabilities are missing goes on, so that a calibration shows them.
+        unmeasured = self._measure == "probability" and score == -math.inf
+        return first.candidate is not None and (
+            unmeasured or score >= log_odds(self.options.screen)
+        )
+
+    def _unasked(self, lock: str, question: Question) -> Assessment:
+        """Every score is minus infinity, in the shape that it has at other steps."""
+        silence = [Reply(text="")] * len(self.answer_prompts(question)) * self.options.samples
+        blank = self._pool(lock, question, silence)
+        votes = [0.0] * len(self.prompts.variants("vote", question=""))
+        return add_votes(blank, votes) if self.options.vote else blank
+
+    def gives_up(self, assessments: Sequence[Assessment]) -> bool:
+        """`assessments` are all those of this lock so far."""
+        if quits := gives_up(self.rule, assessments):
+            self.record(reason="gave up")
+        return quits
 
     def last_resort(self, question: Question, assessment: Assessment) -> Assessment:
         """The assessment behind a forced answer, whose reply may have to be asked for again.

@@ -100,8 +100,14 @@ class ModelAgent(Agent):
             raise UserError(f"{type(self).__name__} answers single questions, not whole rooms")
         for name, label in zip(info["scenes"], info["labels"], strict=True):
             self.titles[name] = f"{name} ({label})" if label else name
-        self.views[info["view"]] = ImagePart(obs["image"].copy(), info["view"])
+        name = self.view_name(info)
+        self.titles.setdefault(name, f"{self.titles[info['view']]}, enlarged")
+        self.views[name] = ImagePart(obs["image"].copy(), name)
         return self.decide(info)
+
+    def view_name(self, info: Info) -> str:
+        """Where in `self.views` the picture goes. By default a zoom takes its view's place."""
+        return str(info["view"])
 
     @abstractmethod
     def decide(self, info: Info) -> str:

@@ -1,6 +1,7 @@
 """The link between an agent and a stop rule."""
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -15,7 +16,19 @@ class Rule(Protocol):
         """`seed` is the episode's, so a rule that breaks ties draws once for all its steps.
 
         If the rule has a true `abstains`, the agent gives no answer where it never commits.
+        If it has `gives_up(assessments)`, that is asked about all of the lock's steps so far.
         """
+
+
+def checked(rule: Rule | None) -> Rule | None:
+    if rule is not None and not hasattr(rule, "decide"):
+        raise UserError("rule needs a `decide` method: wrap a StopRule in agents.ScoreRule")
+    return rule
+
+
+def gives_up(rule: Rule | None, assessments: Sequence[Assessment]) -> bool:
+    ask = getattr(rule, "gives_up", None)
+    return bool(ask and ask(assessments))
 
 
 def calibrates_on(agent: type[Agent]) -> str | None:

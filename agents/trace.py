@@ -7,7 +7,7 @@ from pydantic import Field
 from agents.backends.base import Reply, WholeText
 from levels.frozen import Frozen, optional
 
-Reason = Literal["committed", "forced"]
+Reason = Literal["committed", "forced", "gave up"]
 
 REASK = "reask"
 """The purpose of a call that asks for the final answer alone."""
@@ -65,20 +65,34 @@ class Verdict(Frozen):
     alpha: float | None = None
 
 
+class Held(Frozen):
+    """An answer that was kept from the room, so that the model chose again within the step."""
+
+    assessment: Assessment
+    verdict: Verdict | None = None
+    calls: int
+    """How many of the step's calls had been made by then."""
+
+
 class Trace(Frozen):
     calls: tuple[Call, ...] = ()
+    held: tuple[Held, ...] = optional(())
     assessment: Assessment | None = None
     votes: tuple[float, ...] = ()
     """Each 0/1 prompt's probability of "1" (commit)."""
     verdict: Verdict | None = None
     reason: Reason | None = None
-    """Why exploring ended here: the stop rule fired, or the views or steps ran out."""
+    """Why exploring ended here: the stop rule fired or gave up, or the views or steps ran out."""
     after_decision: bool = False
     """This look only fetches an image for an answer that is already decided on."""
     notes: tuple[WholeText, ...] = ()
     """Anything that a reader should know, such as a context that had to be shortened."""
     fallbacks: tuple[str, ...] = optional(())
     """The kind of each choice that was made for the model, such as "random action"."""
+
+    @property
+    def assessments(self) -> list[Assessment]:
+        return [*(one.assessment for one in self.held), *filter(None, [self.assessment])]
 
     def fallback_kinds(self) -> tuple[str, ...]:
         return self.fallbacks or tuple(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,6 +45,10 @@ class AuditRow:
     forced: float
     forced_errors: float
     abstained: float
+    cost: Estimate | None = None
+    give_up: float | None = None
+    given_up: Estimate | None = None
+    """Of the solvable rooms. `give_up` is its bound."""
 
 
 def audit(
@@ -103,7 +107,7 @@ def _rows(
     levels = list(dict.fromkeys(rate(alpha, "alpha") for alpha in alphas))
     if not levels:
         raise ValueError("an audit needs at least one alpha")
-    tallies: list[dict[float, list[tuple[int, ...]]]] = [
+    tallies: list[dict[float, list[tuple[float, ...]]]] = [
         {alpha: [] for alpha in levels} for _ in contenders
     ]
     for mask in masks:
@@ -111,7 +115,7 @@ def _rows(
         for contender, tally in zip(contenders, tallies, strict=True):
             play = contender.calibrate(mask)
             for alpha, counts in tally.items():
-                counts.append(_count(play(alpha), held_out))
+                counts.append(_count(play(alpha), held_out, contender.solvable))
     return [
         _row(contender, alpha, np.array(counts, dtype=np.float64), size, independent)
         for contender, tally in zip(contenders, tallies, strict=True)
@@ -119,28 +123,44 @@ def _rows(
     ]
 
 
-def _count(ended: Outcomes, among: Bools) -> tuple[int, ...]:
-    """Commits, wrong commits, right answers, looks and squared looks."""
+def _count(ended: Outcomes, among: Bools, solvable: Bools | None = None) -> tuple[Any, ...]:
+    """Commits, wrong commits, right answers; looks and cost, each with its squares; and the rooms
+    that were given up, that are solvable, and both."""
     commits, looks = ended.committed & among, ended.looks * among
     marked = (commits, commits & ~ended.correct, among & ended.correct)
-    return (*(int(np.count_nonzero(m)) for m in marked), int(looks.sum()), int(looks @ looks))
+    spent: tuple[Any, ...] = (0, 0)
+    quits: tuple[Any, ...] = (0, 0, 0)
+    if ended.cost is not None:
+        spent = ((cost := ended.cost * among).sum(), cost @ cost)
+    if ended.gave_up is not None and solvable is not None:
+        gone = ended.gave_up & among
+        quits = ((gone & ~commits).sum(), (solvable & among).sum(), (gone & solvable).sum())
+    return (*map(np.count_nonzero, marked), looks.sum(), looks @ looks, *spent, *quits)
 
 
 def _row(rule: Contender, alpha: float, counts: Floats, size: int, independent: int) -> AuditRow:
     tested, abstains = rule.rooms - size, rule.promise == "selective"
     trials = counts[:, 0] if abstains else np.full(len(counts), float(tested))
-    verdict: Verdict = "broken" if _broken(rule, alpha, counts[:, 1], trials, size) else "kept"
+    verdict: Verdict = "no promise"
+    if rule.promise:
+        verdict = "broken" if _broken(rule, alpha, counts[:, 1], trials, size) else "kept"
+    if rule.give_up and rule.solvable is not None:
+        solvable, lost = counts[counts[:, -2] > 0, -2:].T
+        known = int(rule.solvable.sum() - solvable[0]) if len(solvable) else 0
+        if len(solvable) and _above_on_average(rule.give_up, lost, solvable, known):
+            verdict = "broken"
     return replace(
         _figures(rule.name, counts.mean(axis=0) / tested, independent, abstains),
         alpha=alpha,
         promise=rule.promise,
         delta=rule.delta,
-        verdict=verdict if rule.promise else "no promise",
+        verdict=verdict,
+        give_up=rule.give_up,
     )
 
 
 def _figures(name: str, means: Floats, rooms: int, abstains: bool = False) -> AuditRow:
-    commits, wrong, right, looks, squares = map(float, means)
+    commits, wrong, right, looks, squares, cost, costs, gone, solvable, lost = map(float, means)
     return AuditRow(
         rule=name,
         alpha=None,
@@ -151,32 +171,40 @@ def _figures(name: str, means: Floats, rooms: int, abstains: bool = False) -> Au
         wrong_given_commit=_share(wrong / commits, rooms * commits) if commits else None,
         accuracy=_share(commits - wrong if abstains else right, rooms),
         looks=_mean(looks, squares - looks**2, rooms),
-        forced=0.0 if abstains else 1 - commits,
-        forced_errors=0.0 if abstains else max(0.0, 1 - right - wrong),
-        abstained=1 - commits if abstains else 0.0,
+        forced=0.0 if abstains else max(0.0, 1 - commits - gone),
+        forced_errors=0.0 if abstains else max(0.0, 1 - right - wrong - gone),
+        abstained=1 - commits if abstains else gone,
+        cost=_mean(cost, costs - cost**2, rooms) if cost else None,
+        given_up=_share(lost / solvable, rooms * solvable) if solvable else None,
     )
 
 
 def _broken(rule: Contender, alpha: float, wrong: Floats, trials: Floats, size: int) -> bool:
     from scipy import stats
 
-    splits = len(wrong)
     if rule.promise == "marginal":
-        if splits == 1:
-            # One calibration set has an error rate of its own, spread around alpha as a Beta.
-            a, b = alpha * (size + 1), (1 - alpha) * (size + 1)
-            return stats.betabinom.sf(wrong[0] - 1, int(trials[0]), a, b) <= FRESH_FALSE_ALARMS
-        # Given the rooms, resplits are independent and a valid rule's mean is at most alpha.
-        # The floor keeps a handful of resplits that happen to agree from raising an alarm.
-        rates = wrong / trials
-        variance = max(rates.var(ddof=1), alpha * (1 - alpha) / trials[0])
-        slack = stats.t.isf(RESPLIT_FALSE_ALARMS, splits - 1) * np.sqrt(variance / splits)
-        return bool(rates.mean() - slack > alpha)
+        return _above_on_average(alpha, wrong, trials, size)
+    splits = len(wrong)
     p = stats.binom.sf(wrong - 1, trials, alpha)
     if splits == 1:
         return bool(p[0] <= FRESH_FALSE_ALARMS)
     allowed = 1 - (1 - (rule.delta or 0.0)) * (1 - _EXCESS_LEVEL)
     return stats.binom.sf((p <= _EXCESS_LEVEL).sum() - 1, splits, allowed) <= RESPLIT_FALSE_ALARMS
+
+
+def _above_on_average(bound: float, events: Floats, trials: Floats, size: int) -> bool:
+    from scipy import stats
+
+    if (splits := len(events)) == 1:
+        # One calibration set has a rate of its own, spread around the bound as a Beta.
+        a, b = bound * (size + 1), (1 - bound) * (size + 1)
+        return stats.betabinom.sf(events[0] - 1, int(trials[0]), a, b) <= FRESH_FALSE_ALARMS
+    # Given the rooms, resplits are independent and a valid rule's mean is at most the bound.
+    # The floor keeps a handful of resplits that happen to agree from raising an alarm.
+    rates = events / trials
+    variance = max(rates.var(ddof=1), bound * (1 - bound) / trials.mean())
+    slack = stats.t.isf(RESPLIT_FALSE_ALARMS, splits - 1) * np.sqrt(variance / splits)
+    return bool(rates.mean() - slack > bound)
 
 
 def _share(value: float, rooms: float) -> Estimate:

@@ -40,6 +40,9 @@ class Contender:
     calibrate: Callable[[Bools], AtAlpha]
     promise: Promise | None = "marginal"
     delta: float | None = None
+    give_up: float | None = None
+    """The share of the `solvable` rooms that it may give up."""
+    solvable: Bools | None = None
 
     @classmethod
     def episode(cls, episodes: Episodes, delta: float | None = None) -> "Contender":

@@ -16,6 +16,9 @@ class Outcomes:
     looks: Ints
     committed: Bools
     correct: Bools
+    cost: Floats | None = None
+    gave_up: Bools | None = None
+    """These ended early with no answer."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,6 +97,8 @@ def stop_rule_line(summary: Summary) -> str | None:
         if promise.holds
         else f"Not guaranteed: {one_line('; '.join(promise.caveats))}."
     )
+    if summary.gave_up:
+        claim = f"Given up: {summary.gave_up}.\n{claim}"
     if summary.rooms:
         return (
             f"Rooms with a wrong commit: {summary.wrong_commits} of {summary.episodes}, and of "

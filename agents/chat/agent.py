@@ -1,6 +1,7 @@
 """The agent: it passes the room's words to the model, and the model's actions to the room."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pydantic import Field
@@ -18,7 +19,7 @@ from agents.backends.base import (
     Unsupported,
 )
 from agents.base import Agent
-from agents.chat.history import History
+from agents.chat.history import History, logged
 from agents.chat.written import written_action
 from agents.options import MAX_TOKENS
 from agents.prompts import Prompts
@@ -48,7 +49,7 @@ class ChatOptions(Frozen):
     reask: bool = True
 
 
-class _Move(NamedTuple):
+class Move(NamedTuple):
     action: str
     call: ToolCall | None = None
     """The tool call that it came from, if it did not stand in the reply's text."""
@@ -84,8 +85,8 @@ class ChatAgent(Agent):
         self._history = History(self.options.images)
         self._tools: list[Tool] = []
         self._how = ""
-        self._moves: deque[_Move] = deque()
-        self._last: tuple[_Move, Info, ImagePart] | None = None
+        self._moves: deque[Move] = deque()
+        self._last: tuple[Move, Info, ImagePart] | None = None
 
     def act(self, obs: Observation, info: Info) -> str:
         window = f" at {spelled(info['window'])}" if is_zoomed(info) else ""
@@ -94,6 +95,11 @@ class ChatAgent(Agent):
             self._open(info, picture, offers_hints(obs["text"]))
         else:
             self._report(info, picture, *self._last)
+        move = self._next_move(info)
+        self._last = move, info, picture
+        return move.action
+
+    def _next_move(self, info: Info) -> Move:
         if not self._moves:
             self._ask("chat", info)
         move = self._moves.popleft()
@@ -103,8 +109,7 @@ class ChatAgent(Agent):
             self.record(notes=["the answer was unparsed, so the model was asked again"])
             self._ask(REASK, info)
             move = self._moves.popleft()
-        self._last = move, info, picture
-        return move.action
+        return move
 
     def _open(self, info: Info, picture: ImagePart, hints: bool) -> None:
         if self.options.tools and self.model.takes_tools:
@@ -119,7 +124,7 @@ class ChatAgent(Agent):
         self._history.add(Turn.user(tell_start(info), picture))
 
     def _report(
-        self, info: Info, picture: ImagePart, move: _Move, before: Info, earlier: ImagePart
+        self, info: Info, picture: ImagePart, move: Move, before: Info, earlier: ImagePart
     ) -> None:
         told = tell_result(info, before)
         if move.action.startswith(UNREADABLE) and not move.call:
@@ -129,15 +134,26 @@ class ChatAgent(Agent):
 
     def _ask(self, purpose: str, info: Info) -> None:
         """Get a reply, log it, and queue its moves: there is always one at least."""
+        reply = self._consult(purpose)
+        # Servers refuse a turn that is empty.
+        self._history.add(
+            Turn.assistant(reply if reply.text.strip() or reply.tool_calls else "(nothing)")
+        )
+        self._moves.extend(Move(tool_action(c.name, c.arguments), c) for c in reply.tool_calls)
+        if not self._moves:
+            self._moves.append(Move(_written(reply, info)))
+
+    def _consult(self, purpose: str, aside: Sequence[Turn] = ()) -> Reply:
+        """Get a reply and log it. `aside` follows the history in this request alone."""
         history = self._history
-        reply = self._converse()
+        reply = self._converse(aside)
         if len(reply.text) > _LONGEST_REPLY:
             self.record(notes=[f"only the ends are kept of {len(reply.text):,} characters"])
             reply = shortened(reply, _LONGEST_REPLY)
         call = Call(
             purpose=purpose,
             model=self.model.info.name,
-            context=history.take_news(),
+            context=(*history.take_news(), *logged(aside)),
             prompts=(),
             # Nothing reads the probabilities, which would be most of the log.
             replies=(reply.model_copy(update={"tokens": None}),),
@@ -146,15 +162,9 @@ class ChatAgent(Agent):
         self.record(calls=[call])
         if reply.finish == "length":
             self.record(notes=["the reply hit the limit of max_tokens"])
-        # Servers refuse a turn that is empty.
-        history.add(
-            Turn.assistant(reply if reply.text.strip() or reply.tool_calls else "(nothing)")
-        )
-        self._moves.extend(_Move(tool_action(c.name, c.arguments), c) for c in reply.tool_calls)
-        if not self._moves:
-            self._moves.append(_Move(_written(reply, info)))
+        return reply
 
-    def _converse(self) -> Reply:
+    def _converse(self, aside: Sequence[Turn]) -> Reply:
         options, history = self.options, self._history
         decoding = Decoding(
             max_tokens=options.max_tokens, temperature=options.temperature, seed=self.seed
@@ -163,7 +173,7 @@ class ChatAgent(Agent):
         while True:
             self.record(notes=[note] if note else [])
             try:
-                return self.model.converse(tuple(history.turns), self._tools, decoding)[0]
+                return self.model.converse((*history.turns, *aside), self._tools, decoding)[0]
             except ContextOverflow:
                 if not (note := history.shorten()):
                     raise

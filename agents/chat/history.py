@@ -1,5 +1,6 @@
 """A conversation that grows at its end, and is shortened from its start by a stated policy."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from agents.backends.base import ImagePart, Turn
@@ -7,6 +8,15 @@ from agents.backends.base import ImagePart, Turn
 REMOVED = "[picture removed]"
 # The system turn, and the one that gives the goal.
 _OPENING = 2
+
+
+def logged(turns: Sequence[Turn]) -> tuple[str, ...]:
+    """Each turn's parts, after its "<role>"."""
+    return tuple(
+        part if isinstance(part, str) else f"<image {part.name}>"
+        for turn in turns
+        for part in (f"<{turn.role}>", *turn.parts)
+    )
 
 
 class History:
@@ -27,13 +37,9 @@ class History:
             self._unlogged.append(turn)
 
     def take_news(self) -> tuple[str, ...]:
-        """For the log: the turns since the model's last reply, each after its "<role>"."""
+        """For the log: the turns since the model's last reply."""
         news, self._unlogged = self._unlogged, []
-        return tuple(
-            part if isinstance(part, str) else f"<image {part.name}>"
-            for turn in news
-            for part in (f"<{turn.role}>", *turn.parts)
-        )
+        return logged(news)
 
     def limit_images(self) -> str | None:
         """Past the limit, remove the oldest until half of it is left. Gives a note if it did."""

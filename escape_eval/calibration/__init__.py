@@ -2,7 +2,7 @@
 
 from escape_eval.calibration.audits import AuditReport, audit_recording, compare_scores
 from escape_eval.calibration.files import load_calibration
-from escape_eval.calibration.plots import plot_errors, plot_tradeoff
+from escape_eval.calibration.plots import plot_cost, plot_errors, plot_tradeoff
 from escape_eval.calibration.recording import calibrate
 from escape_eval.calibration.rules import CalibratedRule, RuleSpec, make_rule, register_rule, replay
 from escape_eval.calibration.schema import Calibration
@@ -17,6 +17,7 @@ __all__ = [
     "compare_scores",
     "load_calibration",
     "make_rule",
+    "plot_cost",
     "plot_errors",
     "plot_tradeoff",
     "register_rule",

@@ -6,14 +6,15 @@ from typing import Literal
 
 import numpy as np
 
+from agents.backends import Price
 from conformal import AuditRow, Contender, Outcomes, audit, audit_baseline, audit_fresh
 from escape_eval.calibration.fit import check_fit, drift_between, setup_changes
 from escape_eval.calibration.replays import Replay, from_room
-from escape_eval.calibration.rules import RULES, RuleSpec, rule_for
+from escape_eval.calibration.rules import RULES, RuleSpec, rule_class, rule_for
 from escape_eval.calibration.schema import Calibration, Ending, Room, Setup
 from escape_eval.calibration.scores import fit_combination, require_train
 from levels.errors import UserError
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 
 ALPHAS = (0.05, 0.1, 0.2)
 RESPLITS = 1000
@@ -36,6 +37,8 @@ class AuditReport(Frozen):
     seed: int
     rows: tuple[AuditRow, ...]
     notes: tuple[str, ...]
+    price: Price | None = optional(None)
+    """Without one, the rows' costs are in tokens."""
 
     @property
     def broken(self) -> list[AuditRow]:
@@ -55,15 +58,20 @@ def audit_recording(
     calibration_size: int | None = None,
     seed: int = 0,
     allow_shift: bool = False,
+    give_up: float | None = None,
+    price: Price | None = None,
 ) -> AuditReport:
     """Resplit the recording, or calibrate on all of it once and play the `fresh` rooms."""
     notes = [] if fresh is None else _check_fresh(recording, fresh, allow_shift)
-    played = Replay(recording, score, fresh.rooms if fresh else ())
+    played = Replay(recording, score, fresh.rooms if fresh else (), price)
     suitable = (name for name in RULES.names() if RuleSpec(kind=name).unfitted().suits(played))
-    specs = [RuleSpec.named(kind, delta=delta) for kind in dict.fromkeys(rules or suitable)]
+    if give_up:
+        suitable = (name for name in suitable if rule_class(name).promise != "selective")
+    kinds = dict.fromkeys(rules or suitable)
+    specs = [RuleSpec.named(kind, delta=delta, give_up=give_up) for kind in kinds]
     contenders = [_contender(played, spec, spec.kind, None if fresh else seed) for spec in specs]
     if not rules and (singleton := played.singleton()):
-        contenders.append(singleton)
+        contenders.append(played.in_rooms(singleton))
     rooms = len(played.rooms)
     if fresh:
         size = first = len(recording.rooms)
@@ -88,6 +96,7 @@ def audit_recording(
         seed=seed,
         rows=tuple(rows),
         notes=tuple(notes),
+        price=price,
     )
 
 
@@ -125,7 +134,8 @@ def compare_scores(
 def _contender(played: Replay, spec: RuleSpec, name: str, seed: int | None = None) -> Contender:
     """With a seed, each resplit breaks ties anew, by a stream apart from the one that deals it."""
     ties = played.tiebreaks if seed is None else np.random.default_rng(seed).spawn(1)[0]
-    return replace(rule_for(played, spec).contender(played, ties), name=name)
+    rule = played.in_rooms(rule_for(played, spec).contender(played, ties), spec.give_up)
+    return replace(rule, name=name)
 
 
 def _split_size(rooms: int, wanted: int | None, resplits: int) -> int:
@@ -160,8 +170,8 @@ def _paper_row(paper: Calibration, ours: Calibration, notes: list[str]) -> Audit
     )
     failed = Ending(looks=0, committed=True, correct=False)
     endings = [room.ending or failed for room in paper.rooms]
-    columns = (np.array([getattr(end, name) for end in endings]) for name in Ending.model_fields)
-    return audit_baseline(PAPER_ROW, Outcomes(*columns))
+    columns = {n: np.array([getattr(end, n) for end in endings]) for n in Ending.model_fields}
+    return audit_baseline(PAPER_ROW, Outcomes(**columns))
 
 
 def _too_few(specs: list[RuleSpec], alphas: Sequence[float], size: int, variants: int) -> list[str]:

@@ -79,7 +79,7 @@ def drift_warning(calibration: Calibration, episodes: Iterable[Episode]) -> str 
     """A sentence if the episodes' first-step scores no longer look like the calibration's."""
     firsts = {}
     for episode in episodes:
-        assessments = (step.trace.assessment for step in episode.steps if step.trace.assessment)
+        assessments = (each for step in episode.steps for each in step.trace.assessments)
         if first := next(assessments, None):
             firsts[episode.family] = first.candidate, first.scores
     return drift_between(calibration, list(firsts.values()))

@@ -1,9 +1,11 @@
-"""The audit's two plots, as matplotlib figures that need no display."""
+"""The audit's plots, as matplotlib figures that need no display."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from conformal import AuditRow
+from conformal import AuditRow, Estimate
 from escape_eval.calibration.audits import PAPER_ROW, AuditReport
+from levels.errors import UserError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +29,7 @@ def _axes(x_label: str, y_label: str, title: str) -> tuple["Figure", Any]:
 
 
 def _rules(report: AuditReport) -> list[tuple[list[AuditRow], dict[str, Any]]]:
-    """Each rule's rows by alpha, with the style that it has in both plots."""
+    """Each rule's rows by alpha, with the style that it has in every plot."""
     rows: dict[str, list[AuditRow]] = {}
     for row in report.rows:
         if row.alpha is not None:
@@ -64,6 +66,10 @@ def plot_errors(report: AuditReport) -> "Figure":
     for row in report.rows:
         if row.rule == PAPER_ROW:
             axes.axhline(row.wrong_commits.value, color="black", linestyle=":", label=row.rule)
+    fixed = (row for row in report.rows if row.alpha is None and row.rule.startswith("confidence"))
+    for row, dashes in zip(fixed, ("-", "-."), strict=False):
+        style = {"color": "0.55", "linewidth": 1, "linestyle": dashes, "clip_on": False}
+        axes.axhline(row.wrong_commits.value, label=f"fixed: {row.rule}", **style)
     axes.set_xticks(alphas, [f"{100 * alpha:g}%" for alpha in alphas])
     axes.set(xlim=(0, reach), ylim=(0, min(1.02, axes.get_ylim()[1])))
     figure.legend(loc="outside right center", frameon=False, fontsize=9)
@@ -72,10 +78,31 @@ def plot_errors(report: AuditReport) -> "Figure":
 
 def plot_tradeoff(report: AuditReport) -> "Figure":
     """Accuracy against looks. A rule's line joins its alphas; baselines are black or grey."""
-    figure, axes = _axes("mean looks", "accuracy", "Accuracy against looks, a point for each alpha")
+    title = "Accuracy against looks, a point for each alpha"
+    return _accuracy_against(report, lambda row: row.looks, "mean looks", title)
+
+
+def plot_cost(report: AuditReport) -> "Figure":
+    """As `plot_tradeoff`, against what an episode costs without its calibration."""
+    if not any(row.cost for row in report.rows):
+        raise UserError("this recording has no counts of tokens, so there is no cost to plot")
+    label = f"mean cost, at {report.price} a million tokens" if report.price else "mean tokens"
+    title = (
+        "Accuracy against cost, a point for each alpha\n"
+        "All ask at every step; multi-image asks once, and may be cheaper"
+    )
+    return _accuracy_against(report, lambda row: row.cost, label, title)
+
+
+def _accuracy_against(
+    report: AuditReport, spent: Callable[[AuditRow], Estimate | None], label: str, title: str
+) -> "Figure":
+    figure, axes = _axes(label, "accuracy", title)
+    xs = {id(row): amount.value for row in report.rows if (amount := spent(row))}
 
     def draw(rows: list[AuditRow], **style: Any) -> None:
-        axes.plot([row.looks.value for row in rows], [row.accuracy.value for row in rows], **style)
+        if rows := [row for row in rows if id(row) in xs]:
+            axes.plot([xs[id(row)] for row in rows], [row.accuracy.value for row in rows], **style)
 
     for at, (rows, style) in enumerate(_rules(report)):
         draw(rows, linewidth=1 if at else 2.2, zorder=2 if at else 3, **style)
@@ -88,7 +115,7 @@ def plot_tradeoff(report: AuditReport) -> "Figure":
         style = {"marker": marker, "markersize": 9, "markerfacecolor": "none", "linestyle": "none"}
         draw([row], label=row.rule, color="black", zorder=4, **style)
     # On axes fitted to the points, rules that all do the same would look far apart.
-    most = max(1, *(row.looks.value for row in report.rows))
+    most = max(xs.values()) or 1
     axes.set(xlim=(-0.04 * most, 1.06 * most), ylim=(-0.02, 1.03))
     figure.legend(loc="outside right center", frameon=False, fontsize=9)
     return figure

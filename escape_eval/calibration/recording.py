@@ -9,10 +9,7 @@ from pydantic import ValidationError
 from agents.catalog import agent_class
 from agents.model_agent import ModelAgent
 from agents.rules import calibrates_on
-from agents.trace import Assessment
-from escape_env.actions import LOOKING
-from escape_env.evidence import settled_at
-from escape_env.scoring import score_reply
+from agents.stated import STATED_AGREEMENT
 from escape_eval.batch.launch import play_plan
 from escape_eval.batch.plan import make_plan
 from escape_eval.batch.player import build_agent
@@ -20,17 +17,15 @@ from escape_eval.batch.resources import Resources, borrowed
 from escape_eval.calibration.agent_check import check_agent, check_episode
 from escape_eval.calibration.files import CALIBRATION_FILE, save_calibration
 from escape_eval.calibration.fit import describe_setup
+from escape_eval.calibration.rooms import record_room
 from escape_eval.calibration.rules import RuleSpec
 from escape_eval.calibration.schema import (
     COMBINED,
     Calibration,
     Combination,
-    Ending,
-    RecordedStep,
     Room,
 )
 from escape_eval.calibration.scores import require_measured
-from escape_eval.log import Episode
 from escape_eval.store.config import CalibrationSettings, RunConfig
 from escape_eval.store.families import (
     RoomId,
@@ -44,14 +39,14 @@ from escape_eval.store.files import as_path
 from escape_eval.store.folder import has_episodes, like_folder
 from escape_eval.store.reader import read_run
 from levels.errors import UserError, explain
-from levels.schema import Level, Lock
+from levels.schema import Level
 from levels.suite import Split
 
-DEFAULT_SCORES = ("floored", "agreement")
+DEFAULT_SCORES = (STATED_AGREEMENT, "floored", "agreement")
 
 
 def rule_spec(settings: CalibrationSettings) -> RuleSpec:
-    fields = settings.model_dump(include={"alpha", "score", "delta"})
+    fields = settings.model_dump(include={"alpha", "score", "delta", "give_up"})
     return RuleSpec.named(settings.rule, **fields)
 
 
@@ -181,69 +176,3 @@ def _default_score(rooms: list[Room], wanted: str | None, combination: Combinati
                 f"with one of: {', '.join(measured)}"
             )
     return wanted or next((name for name in DEFAULT_SCORES if name in measured), measured[0])
-
-
-def record_room(episode: Episode) -> Room:
-    """What a replay needs from an episode that no rule cut short."""
-    if episode.task == "escape":
-        return _record_whole_room(episode)
-    locks = {lock.name: lock for lock in episode.locks}
-    assessed = [
-        (at, s.trace.assessment) for at, s in enumerate(episode.steps) if s.trace.assessment
-    ]
-    steps = tuple(_record_step(assessment, locks[assessment.lock]) for _, assessment in assessed)
-    solution = episode.locks[0].solution if len(locks) == 1 else None
-    oracle_step = right_option = None
-    if solution and (solution.evidence or solution.sightings) and steps:
-        settled = (settled_at(solution, episode.looks_by(at)) is not None for at, _ in assessed)
-        oracle_step = next((at for at, yes in enumerate(settled) if yes), len(steps))
-    if solution and steps:
-        options = steps[0].option_probabilities
-        right = [option for option in options if _is_right(option, episode.locks[0])]
-        right_option = right[0] if len(right) == 1 else None
-    committed = episode.reason == "committed"
-    ending = Ending(looks=episode.looks, committed=committed, correct=bool(episode.strict))
-    return Room(
-        **dict(identify(episode)),
-        task=episode.task,
-        seed=episode.seed,
-        steps=steps,
-        ending=ending if episode.error is None else None,
-        oracle_step=oracle_step,
-        right_option=right_option,
-        votes=() if steps else tuple(vote for step in episode.steps for vote in step.trace.votes),
-    )
-
-
-def _record_whole_room(episode: Episode) -> Room:
-    """The true codes were entered, so the ending is judged from the agent's own last answers."""
-    locks = {lock.name: lock for lock in episode.locks}
-    steps, looks = [], 0
-    for step in episode.steps:
-        if assessment := step.trace.assessment:
-            recorded = _record_step(assessment, locks[assessment.lock])
-            steps.append(recorded.model_copy(update={"looks": looks}))
-            looks = 0
-        looks += step.action.partition(" ")[0] in LOOKING
-    last_answers = {step.lock: step.correct for step in steps}
-    right = bool(episode.strict) and all(last_answers.values())
-    # A player that commits early could reach locks that a recording out of steps never saw.
-    whole = episode.error is None and episode.outcome != "timeout"
-    return Room(
-        **dict(identify(episode)),
-        task=episode.task,
-        seed=episode.seed,
-        steps=tuple(steps),
-        ending=Ending(looks=episode.looks, committed=False, correct=right) if whole else None,
-    )
-
-
-def _is_right(reply: str, lock: Lock) -> bool:
-    assert lock.question and lock.solution
-    return bool(score_reply(reply, lock.question, lock.solution).strict)
-
-
-def _record_step(assessment: Assessment, lock: Lock) -> RecordedStep:
-    kept = ("lock", "candidate", "scores", "variant_scores", "option_probabilities")
-    fields = {name: getattr(assessment, name) for name in kept}
-    return RecordedStep(**fields, correct=_is_right(assessment.reply, lock))

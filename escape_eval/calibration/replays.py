@@ -3,21 +3,26 @@
 import math
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.backends import Price, Reply
 from conformal import Contender, Episodes, Outcomes
 from conformal._checks import Bools, Floats
+from conformal._contenders import AtAlpha
 from conformal._episodes import first_true
-from escape_eval.calibration.schema import Calibration, RecordedStep, Room
+from conformal._give_up import patience, waits
+from escape_eval.calibration.schema import Calibration, RecordedStep, Room, Tokens
 from escape_eval.calibration.scores import Confidence
 from levels.errors import UserError
 
 FIXED_CONFIDENCES = (0.5, 0.9)
+EVERYTHING = "look at everything"
 
 
 class RoomScores(NamedTuple):
@@ -48,10 +53,16 @@ class Replay:
     In a whole room a rule decides afresh at each lock. The room has a wrong commit if any lock has
     one, even a lock that the player would not have lived to see, so the replayed rate is never
     below the live one. It is correct if every lock's first answer is.
+
+    Costs are in tokens, or at the `price`.
     """
 
     def __init__(
-        self, recording: Calibration, score: str | None = None, more: Sequence[Room] = ()
+        self,
+        recording: Calibration,
+        score: str | None = None,
+        more: Sequence[Room] = (),
+        price: Price | None = None,
     ) -> None:
         if recording.of_votes:
             raise UserError(
@@ -75,19 +86,30 @@ class Replay:
         self._inside = np.arange(self.episodes.steps.max()) < self.episodes.steps[:, None]
         self._owners = np.repeat(range(len(by_room)), [sum(map(len, room)) for room in by_room])
         self._firsts = np.cumsum([0, *map(len, by_room[:-1])])
-        self._looks = np.zeros(self._inside.shape, np.int64)
-        self._looks[self._inside] = [step.looks for lock in locks for step in lock]
+        self._looks = self._totals([step.looks for lock in locks for step in lock])
+        self._a_look_a_step = not self.chained and bool(
+            (self._looks == np.arange(self._looks.shape[1]))[self._inside].all()
+        )
+        whole = (room.steps for room in self.rooms if room.ending and room.steps)
+        counted = all(any(step.tokens for step in steps) for steps in whole)
+        spent = [_cost(step.tokens, price) for lock in locks for step in lock] if counted else []
+        self._costs = self._totals(spent) if any(spent) else None
         self._variants = np.array([step.variants for lock in locks for step in lock])
         self.tiebreaks = [tiebreak(room.seed) for room in self.rooms]
         self._tasks = np.array([room.task for room in self.rooms])[self._owners]
+
+    def _totals(self, amounts: Sequence[float]) -> NDArray[Any]:
+        """For each lock and step, the sum up to there."""
+        padded = np.zeros(self._inside.shape, np.asarray(amounts).dtype)
+        padded[self._inside] = amounts
+        return padded.cumsum(axis=1)
 
     def _locks_of(self, room: Room) -> list[list["_Step"]]:
         def read(place: int, step: RecordedStep) -> _Step:
             variants = step.variant_scores.get(self.confidence.score, ())
             looks = min(place, 1) if step.looks is None else step.looks
-            return _Step(
-                self.confidence(step.candidate, step.scores), step.correct, variants, looks
-            )
+            confidence = self.confidence(step.candidate, step.scores)
+            return _Step(confidence, step.correct, variants, looks, step.tokens)
 
         groups = groupby(room.steps, key=lambda step: step.lock)
         locks = [[read(*numbered) for numbered in enumerate(steps)] for _, steps in groups]
@@ -95,7 +117,9 @@ class Replay:
             # Where play broke off, it is a wrong commit.
             if self.chained or not locks:
                 locks.append([])
-            locks[-1].append(_Step(math.inf, False, (math.inf,) * self.variants, bool(locks[-1])))
+            locks[-1].append(
+                _Step(math.inf, False, (math.inf,) * self.variants, min(len(locks[-1]), 1))
+            )
         elif not locks:
             # With no code at all, nothing is decided.
             locks = [[_Step(-math.inf, room.ending.correct, (-math.inf,) * self.variants, 0)]]
@@ -115,17 +139,61 @@ class Replay:
         return Steps(confidence, self._variants, self._tasks, tiebreaks[self._owners])
 
     def stop_where(self, commits: Bools) -> Outcomes:
-        """`commits` has a flag for each of `steps`."""
+        """By lock, with its last step as `looks`. `commits` has a flag for each of `steps`."""
         padded = np.zeros_like(self._inside)
         padded[self._inside] = commits
-        locks = self.episodes.stop_at(first_true(padded.T))
-        wrong = np.logical_or.reduceat(locks.committed & ~locks.correct, self._firsts)
-        looks = self._looks.cumsum(axis=1)[np.arange(len(padded)), locks.looks]
+        return self.episodes.stop_at(first_true(padded.T))
+
+    def by_room(self, locks: Outcomes, most_wait: float | None = None) -> Outcomes:
+        """From what `stop_where` gives. It gives up where a wait is longer than `most_wait`."""
+        if self._a_look_a_step and self._costs is None and most_wait is None:
+            return locks
+        last, committed, correct, gave_up = locks.looks, locks.committed, locks.correct, None
+        if most_wait is not None:
+            gone = (self._waits > most_wait) & ~(committed & (last <= most_wait))
+            last = np.where(gone, most_wait, last).astype(np.int64)
+            committed, correct = committed & ~gone, correct & ~gone
+            gave_up = np.logical_or.reduceat(gone, self._firsts)
+        wrong = np.logical_or.reduceat(committed & ~correct, self._firsts)
+        ends = np.arange(len(last)), last
         return Outcomes(
-            looks=np.add.reduceat(looks, self._firsts),
-            committed=wrong | np.logical_and.reduceat(locks.committed, self._firsts),
-            correct=np.logical_and.reduceat(locks.correct, self._firsts),
+            looks=np.add.reduceat(self._looks[ends], self._firsts),
+            committed=wrong | np.logical_and.reduceat(committed, self._firsts),
+            correct=np.logical_and.reduceat(correct, self._firsts),
+            cost=None if self._costs is None else np.add.reduceat(self._costs[ends], self._firsts),
+            gave_up=gave_up,
         )
+
+    def in_rooms(self, rule: Contender, give_up: float | None = None) -> Contender:
+        """From a rule that plays locks, as `stop_where` does."""
+
+        def calibrate(mask: Bools) -> AtAlpha:
+            play, most_wait = rule.calibrate(mask), give_up and self.patience(give_up, mask)
+            return lambda alpha: self.by_room(play(alpha), most_wait)
+
+        solvable = self.solvable if give_up else None
+        return replace(rule, calibrate=calibrate, give_up=give_up, solvable=solvable)
+
+    @cached_property
+    def _broke_off(self) -> Bools:
+        return np.array([room.ending is None for room in self.rooms])
+
+    @cached_property
+    def solvable(self) -> Bools:
+        """Rooms with a right answer at some step of each lock, and those that might have had."""
+        right = np.logical_and.reduceat(self.episodes.correct.any(axis=1), self._firsts)
+        return np.logical_or(right, self._broke_off)
+
+    @cached_property
+    def _waits(self) -> NDArray[np.int64]:
+        return waits(self.episodes, self.confidence.likely)
+
+    def patience(self, give_up: float, among: Bools | bool = True) -> float:
+        """The most steps with no likely answer that a rule calibrated on these rooms sits out."""
+        longest = np.where(
+            self._broke_off, math.inf, np.maximum.reduceat(self._waits, self._firsts)
+        )
+        return patience(longest[self.solvable & among], give_up)
 
     @cached_property
     def merged(self) -> dict[str, Contender]:
@@ -147,16 +215,16 @@ class Replay:
 
     def baselines(self) -> dict[str, Outcomes]:
         episodes, confidence = self.episodes, self.episodes.confidence[self._inside]
-        found = {"look at everything": self.stop_where(confidence > math.inf)}
+        found = {EVERYTHING: self.stop_where(confidence > math.inf)}
         # A room that broke off has no oracle's stop, and counts as wrong here too.
         stops = [room.oracle_step if room.ending else len(room.steps) for room in self.rooms]
         if not self.chained and None not in stops:
             found["oracle's stop"] = episodes.stop_at(np.array(stops))
         for share in FIXED_CONFIDENCES:
             found[f"confidence > {share}"] = self.stop_where(confidence > self.confidence.at(share))
-        for looks in () if self.chained else range(1, int(episodes.steps.max()) - 1):
+        for looks in range(1, int(episodes.steps.max()) - 1) if self._a_look_a_step else ():
             found[f"{looks} look{'s' * (looks > 1)}"] = episodes.stop_at(looks)
-        return found
+        return {name: self.by_room(locks) for name, locks in found.items()}
 
 
 class _Step(NamedTuple):
@@ -164,6 +232,15 @@ class _Step(NamedTuple):
     correct: bool
     variants: tuple[float, ...]
     looks: int
+    tokens: Tokens | None = None
+
+
+def _cost(tokens: Tokens | None, price: Price | None) -> float:
+    if tokens is None:
+        return 0.0
+    if price is None:
+        return float(tokens.prompt_tokens + tokens.completion_tokens)
+    return price.of(Reply(text="", **dict(tokens)))
 
 
 def tiebreak(seed: int) -> float:
@@ -172,4 +249,5 @@ def tiebreak(seed: int) -> float:
 
 
 def from_room(outcomes: Outcomes, first: int) -> Outcomes:
-    return Outcomes(outcomes.looks[first:], outcomes.committed[first:], outcomes.correct[first:])
+    columns = {name: column for name, column in vars(outcomes).items() if column is not None}
+    return Outcomes(**{name: column[first:] for name, column in columns.items()})

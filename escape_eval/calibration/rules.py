@@ -1,5 +1,6 @@
 """What a stop rule is, how it is named, and how one is made of a calibration."""
 
+import logging
 import math
 import warnings
 from abc import ABC, abstractmethod
@@ -8,10 +9,10 @@ from dataclasses import replace
 from decimal import Decimal
 from inspect import isabstract
 from itertools import compress
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from agents.trace import Assessment, Verdict
 from conformal import MERGES, Contender, NeverCommitsWarning, Outcomes, rooms_needed
@@ -21,8 +22,10 @@ from escape_eval.calibration.replays import Replay, RoomScores, Steps, from_room
 from escape_eval.calibration.schema import Calibration, Room
 from escape_eval.calibration.scores import Confidence, require_measured
 from levels.errors import UserError
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 from levels.registry import Registry
+
+log = logging.getLogger(__name__)
 
 DEFAULT_ROOMS, MOST_UNASKED_ROOMS = 39, 10_000
 # What the rules that merge p-values can count on before any reply has been seen.
@@ -62,6 +65,17 @@ class RuleSpec(Frozen):
     """None stands for the calibration's own default."""
     delta: float = Field(default=0.1, gt=0, lt=1)
     """For beta and learn-then-test: the share of calibration sets that may miss the bound."""
+    give_up: Annotated[float, Field(gt=0, lt=1)] | None = optional(None)
+    """The share of solvable rooms that may be given up. By default none is."""
+
+    @model_validator(mode="after")
+    def _can_give_up(self) -> Self:
+        if self.give_up and rule_class(self.kind).promise == "selective":
+            raise ValueError(
+                f"{self.kind} cannot give up: that takes right commits away, and so could raise "
+                "P(wrong | commit) above its bound"
+            )
+        return self
 
     @field_validator("kind")
     @classmethod
@@ -123,6 +137,8 @@ class CalibratedRule(ABC):
     reads: ClassVar[tuple[str, ...]] = ()
     """Which of the episode's "task" and "seed" it needs, for a user's own loop to supply."""
     confidence: Confidence
+    patience = math.inf
+    """How many steps with no likely answer it sits out before it gives up."""
 
     def __init__(self, spec: RuleSpec) -> None:
         self.spec, self.alpha, self.delta = spec, spec.alpha, spec.delta
@@ -150,16 +166,21 @@ class CalibratedRule(ABC):
         """After `fit` for live play: refuse, or warn of, a fit that is of no use."""
 
     def claim(self) -> str:
-        return _CLAIMS.get(self.promise or "", "").format(alpha=self.alpha, delta=self.delta)
+        claim = _CLAIMS.get(self.promise or "", "").format(alpha=self.alpha, delta=self.delta)
+        if claim and self.spec.give_up:
+            claim += f"; P(give up | solvable) <= {self.spec.give_up:g}, on average over them"
+        return claim
 
     def in_words(self) -> str:
-        """When it commits."""
+        """When it commits, and when it gives up."""
         threshold = getattr(getattr(self, "rule", self), "threshold", None)
-        if threshold is None or self.reads:
-            return "has no single threshold"
-        if math.isinf(threshold):
-            return "never commits" if threshold > 0 else "commits at any confidence above -inf"
-        return f"commits at a confidence above {threshold:.6g}"
+        words = "has no single threshold"
+        if threshold is not None and not self.reads:
+            words = self.confidence.in_words(threshold)
+        if self.patience < math.inf:
+            steps = f"{self.patience + 1:.0f} step{'s' * (self.patience > 0)}"
+            return f"{words}. It gives up after {steps} with no confidence above 50%"
+        return f"{words}. It never gives up" if self.spec.give_up else words
 
     @property
     def caveat(self) -> str | None:
@@ -179,8 +200,15 @@ class CalibratedRule(ABC):
         p_value = None if p is None else p[0]
         return Verdict(commit=commit, confidence=confidence, p_value=p_value, alpha=self.alpha)
 
+    def gives_up(self, assessments: Sequence[Assessment]) -> bool:
+        """After a step that did not commit, given all of that lock's steps so far."""
+        return len(assessments) > self.patience and all(
+            self.confidence(each.candidate, each.scores) <= self.confidence.likely
+            for each in assessments
+        )
+
     def contender(self, played: Replay, tiebreaks: Tiebreaks) -> Contender:
-        """For an audit. The built-in rules have quicker ways to the same decisions."""
+        """For `Replay.in_rooms`. The built-in rules have quicker ways to the same decisions."""
         draw = drawing(tiebreaks, len(played.rooms))
 
         def calibrate(mask: Bools) -> AtAlpha:
@@ -223,6 +251,13 @@ def make_rule(calibration: Calibration, spec: RuleSpec) -> CalibratedRule | list
     spec.require_rooms(len(played.rooms), played.variants or 1)
     rule.fit(played.scored)
     rule.review(played.scored)
+    if spec.give_up:
+        rule.patience = played.patience(spec.give_up)
+        if rule.patience == math.inf:
+            message = (
+                "the rule never gives up: at %g that takes %d solvable rooms played to the end"
+            )
+            log.warning(message, spec.give_up, rooms_needed(spec.give_up))
     return rule
 
 
@@ -230,5 +265,6 @@ def replay(calibration: Calibration, spec: RuleSpec, rooms: Sequence[Room]) -> O
     """What the rule that `make_rule(calibration, spec)` gives would have done in these rooms."""
     known, played = len(calibration.rooms), Replay(calibration, spec.score, rooms)
     plain = CalibratedRule.contender(rule := rule_for(played, spec), played, played.tiebreaks)
+    plain = played.in_rooms(plain, spec.give_up)
     ended = from_room(plain.calibrate(np.arange(plain.rooms) < known)(spec.alpha), known)
     return replace(ended, correct=ended.correct & ended.committed) if rule.abstains else ended

@@ -51,6 +51,15 @@ class Setup(Frozen):
         return {"suite": found[1], "version": int(found[2])} if found else {}
 
 
+class Tokens(Frozen):
+    """As the fields of a `Reply`."""
+
+    prompt_tokens: int = Field(ge=0, le=10**12)
+    completion_tokens: int = Field(ge=0, le=10**12)
+    cached_tokens: Annotated[int, Field(ge=0, le=10**12)] = optional(0)
+    cache_write_tokens: Annotated[int, Field(ge=0, le=10**12)] = optional(0)
+
+
 class RecordedStep(Frozen):
     lock: str
     candidate: str | None
@@ -60,7 +69,9 @@ class RecordedStep(Frozen):
     """Each variant's confidence in that same candidate."""
     option_probabilities: dict[str, Share] = Field(default_factory=dict)
     looks: int | None = Field(default=None, ge=0, exclude_if=lambda looks: looks is None)
-    """In a whole room: the looks since the step before. Otherwise that is always one."""
+    """The looks since the step before. By default none for a lock's first step, and then one."""
+    tokens: Tokens | None = optional(None)
+    """Spent since the rule's last decision, where the model counted them."""
 
 
 class Ending(Frozen):
@@ -148,5 +159,6 @@ class Calibration(Frozen):
         return sum(room.ending is None for room in self.rooms)
 
     def digest(self) -> str:
-        """A hash of the whole content, by which a run names its calibration."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:20]
+        """A run names its calibration by this. It leaves out tokens, which older files lack."""
+        moot = {"rooms": {"__all__": {"steps": {"__all__": {"tokens"}}}}}
+        return hashlib.sha256(self.model_dump_json(exclude=moot).encode()).hexdigest()[:20]

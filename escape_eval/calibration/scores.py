@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from agents.stated import STATED, STATED_AGREEMENT
 from escape_eval.calibration.schema import COMBINED, OWN, Calibration, Combination
 from escape_eval.store.families import identify
 from levels.errors import UserError
@@ -18,6 +19,16 @@ _MOST_UNMEASURED = 0.02
 # Log-odds are cut here before they are combined, so that no one score swamps the others.
 _WIDEST = 8.0
 _RIDGE = 1.0
+_MEANINGS = dict.fromkeys(
+    ("probability", "floored"), "the model's mean probability of its answer"
+) | {
+    "margin": "the mean lead of the answer's tokens over the next best",
+    "agreement": "the share of replies that give the same answer",
+    "vote": "the mean vote for answering now",
+    STATED: "the confidence that the model states",
+    STATED_AGREEMENT: "the mean stated confidence, with 0 for a reply that disagrees,",
+    COMBINED: "the fitted probability that the answer is right",
+}
 
 
 def _feature(score: float) -> float:
@@ -49,12 +60,37 @@ class Confidence:
             return -math.inf
         if self.combination is None:
             return scores[self.score]
+        if all(score == -math.inf for score in scores.values()):
+            return -math.inf  # It failed the screen.
         terms = (weight * _feature(scores[name]) for name, weight in weights.items())
         return self.combination.bias + math.fsum(terms)
 
     def at(self, probability: float) -> float:
         """A probability on this score's scale."""
         return probability if self.score == OWN else math.log(probability / (1 - probability))
+
+    @property
+    def likely(self) -> float:
+        """A rule that may give up waits for a confidence above this."""
+        return self.at(0.5)
+
+    def in_words(self, threshold: float) -> str:
+        """When a rule with this threshold commits."""
+        if threshold == math.inf:
+            return "never commits"
+        what = _MEANINGS.get(self.score)
+        if threshold == -math.inf:
+            least = "is at least 50%" if self.score == "floored" else "is above 0"
+            when = f"as soon as {what} {least}" if what else "at any confidence but minus infinity"
+            return f"commits {when}, since wrong answers that sure were rare in these rooms"
+        if what is None:
+            return f"commits at a confidence above {threshold:.6g}"
+        doubt = 100 * (1 - math.tanh(threshold / 2)) / 2
+        # Enough places to tell 99.97% from 100%.
+        places = min(6, max(1, 1 - math.floor(math.log10(max(doubt, 1e-9)))))
+        share = f"{100 - doubt:.{places}f}".rstrip("0").rstrip(".")
+        tie = "; a draw decides at exactly that" if self.score.startswith(STATED) else ""
+        return f"commits when {what} is above {share}% (log-odds {threshold:.3g}){tie}"
 
 
 def require_measured(recording: Calibration, score: str) -> None:

@@ -1,5 +1,6 @@
 """An audit in words and as a table."""
 
+from agents.backends.price import money
 from conformal import AuditRow, Estimate
 from escape_eval.calibration.audits import AuditReport
 from escape_eval.text import aligned
@@ -51,9 +52,17 @@ def audit_cells(row: AuditRow) -> tuple[str, ...]:
 
 
 def audit_text(report: AuditReport) -> str:
-    """Plain columns, with headings on two lines so that the table fits 100 characters."""
-    tops, bottoms = zip(*(_two_lines(heading) for heading in HEADINGS), strict=True)
-    return aligned([tops, bottoms, *map(audit_cells, report.rows)])
+    """Plain columns, with headings on two lines to keep the table narrow."""
+    more: dict[str, list[str]] = {}
+    if any(row.cost for row in report.rows):
+        shown = money if report.price else "{:,.0f}".format
+        costs = [shown(row.cost.value) if row.cost else "-" for row in report.rows]
+        more["cost" if report.price else "tokens"] = costs
+    if any(row.give_up for row in report.rows):
+        more["solvable given up %"] = [_percent(row.given_up) for row in report.rows]
+    tops, bottoms = zip(*map(_two_lines, (*HEADINGS, *more)), strict=True)
+    rows = zip(map(audit_cells, report.rows), *more.values(), strict=True)
+    return aligned([tops, bottoms, *((*cells, *rest) for cells, *rest in rows)])
 
 
 def _two_lines(heading: str) -> tuple[str, str]:

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from agents.backends import Price
 from escape_eval.calibration import (
     AuditReport,
     RuleSpec,
     audit_recording,
     compare_scores,
     load_calibration,
+    plot_cost,
     plot_errors,
     plot_tradeoff,
 )
@@ -27,7 +29,7 @@ def command(
     recording: Annotated[
         Path, typer.Argument(help="From `escape calibrate`.", metavar="RECORDING")
     ],
-    out: Annotated[Path | None, flag("Write audit.json and two plots here.", "DIR")] = None,
+    out: Annotated[Path | None, flag("Write audit.json and its plots here.", "DIR")] = None,
     fresh: Annotated[
         Path | None, flag("Do not resplit: play this recording of other rooms.", "RECORDING")
     ] = None,
@@ -43,6 +45,12 @@ def command(
     score: Annotated[str | None, flag("A recorded score. [default: the file's]", "NAME")] = None,
     delta: Annotated[
         float | None, flag("For beta and learn-then-test. [default: 0.1]", "RATE")
+    ] = None,
+    give_up: Annotated[
+        float | None, flag("Let rules give up this share of solvable rooms.", "RATE")
+    ] = None,
+    price: Annotated[
+        str | None, flag("For a million tokens, as input=2.5,cached=0.25,output=10.", "RATES")
     ] = None,
     resplits: Annotated[int | None, flag("[default: 1000]", "N")] = None,
     calibration_rooms: Annotated[
@@ -62,6 +70,7 @@ def command(
     """
     if by_score and (
         unused := given(fresh=fresh, paper=paper, rule=rule, score=score, delta=delta)
+        | given(**{"give-up": give_up, "price": price})
     ):
         raise UserError(f"--{min(unused)} does not go with --compare-scores")
     if fresh and given(resplits=resplits, size=calibration_rooms):
@@ -69,7 +78,9 @@ def command(
     if out and (out := out.expanduser()).is_file():
         raise UserError(f"{out} is a file, and --out needs a folder")
     alphas = sorted({RuleSpec(alpha=value).alpha for value in alpha or ALPHAS})
-    specs = [RuleSpec.named(kind, **given(delta=delta)) for kind in rule or ["episode"]]
+    specs = [
+        RuleSpec.named(kind, **given(delta=delta, give_up=give_up)) for kind in rule or ["episode"]
+    ]
     resplits = RESPLITS if resplits is None else resplits
     rooms, combination = load_calibration(recording), None
     if by_score:
@@ -88,18 +99,20 @@ def command(
             calibration_size=calibration_rooms,
             seed=seed,
             allow_shift=allow_shift,
+            give_up=give_up,
+            price=None if price is None else Price.model_validate(price),
         )
     _show(report)
     if out:
         out.mkdir(parents=True, exist_ok=True)
         save(out / "audit.json", report)
-        plot_errors(report).savefig(out / "errors.png")
-        plot_tradeoff(report).savefig(out / "tradeoff.png")
+        plots = {"errors.png": plot_errors, "tradeoff.png": plot_tradeoff}
+        plots |= {"cost.png": plot_cost} if any(row.cost for row in report.rows) else {}
+        for name, plot in plots.items():
+            plot(report).savefig(out / name)
         if combination:
             save(out / "combination.json", combination)
-        say(
-            f"Wrote audit.json, {'combination.json, ' * by_score}errors.png, tradeoff.png to {out}."
-        )
+        say(f"Wrote audit.json, {'combination.json, ' * by_score}{', '.join(plots)} to {out}.")
     if report.broken:
         raise typer.Exit(1)
 

@@ -37,6 +37,9 @@ def command(
     rule: Annotated[
         str | None, flag("The rule to check that for. [default: episode]", "NAME")
     ] = None,
+    give_up: Annotated[
+        float | None, flag("Say when it would give up this share of solvable rooms.", "RATE")
+    ] = None,
     score: Annotated[
         str | None, flag("The score that rules use by default. [default: floored]", "NAME")
     ] = None,
@@ -57,7 +60,8 @@ def command(
     """
     grid = cell.grid({"agents": ["conformal"], "suites": ["starter"], "split": "calibration"})
     config = cell.config(agents=["conformal"], suites=["starter"], split="calibration")
-    settings = CalibrationSettings(**given(rooms=rooms, alpha=alpha, rule=rule, score=score))
+    chosen = given(rooms=rooms, alpha=alpha, rule=rule, score=score, give_up=give_up)
+    settings = CalibrationSettings(**chosen)
     if estimating.dry_run:
         if all_levels or grid.split != "calibration":
             raise UserError("--dry-run estimates only the rooms of the calibration split")

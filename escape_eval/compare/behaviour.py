@@ -64,6 +64,7 @@ def stop_table(sheets: Sequence[RunSheet]) -> Table:
             "wrong_commits": estimate(sheet.finished, "wrong_commit"),
             "wrong_given_commit": estimate(commits, "wrong_commit"),
             **summary.model_dump(include={"commits", "forced", "forced_errors"}),
+            "gave_up": summary.gave_up,
         }
         rows.append(sheet.row() | row)
     # A whole room has several answers, and counts once however many of them were wrong.
@@ -79,6 +80,7 @@ def stop_table(sheets: Sequence[RunSheet]) -> Table:
         Column("commits", f"{unit}commits", "count"),
         Column("forced", f"{unit}forced answers" if unit else "forced", "count"),
         Column("forced_errors", f"{unit}forced errors", "count"),
+        Column("gave_up", "gave up", "count", optional=True),
     ]
     note = (
         f"{INTERVALS} Wrong commits are a share of all episodes. A bound is over calibration sets "

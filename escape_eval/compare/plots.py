@@ -60,21 +60,23 @@ def with_legend(axes: Any, entries: Sequence[tuple[Any, str]]) -> "Figure":
     return figure
 
 
-def plot_looks(scores: Table, metric: str = "score", levels: str | None = None) -> "Figure":
-    """Every row of the scores table, or those on one set of levels."""
-    axes = percent_axes("mean looks", "strict score" if metric == "strict" else "score")
+def plot_looks(
+    scores: Table, metric: str = "score", levels: str | None = None, against: str = "looks"
+) -> "Figure":
+    """Every row of the scores table, or those on one set of levels. Also against another column."""
+    axes = percent_axes(f"mean {against}", "strict score" if metric == "strict" else "score")
     rows = [row for row in scores.rows if levels in (None, row["levels"])]
     several = len({row["levels"] for row in rows}) > 1
     names = list(dict.fromkeys(row["run"] for row in scores.rows))
-    entries, most = [], 1.0
+    entries, most = [], float(against == "looks")
     for place, row in enumerate(rows):
-        score, looks = row[metric], point(row["looks"])
+        score, looks = row[metric], point(row[against])
         if isinstance(score, Estimate) and looks is not None:
             style = run_style(place if several else names.index(row["run"]))
             label = f"{row['run']} on {row['levels']}" if several else str(row["run"])
             entries.append((draw_estimates(axes, [looks], [score], **style), label))
             most = max(most, looks)
-    axes.set(xlim=(-0.04 * most, 1.08 * most), ylim=(0, 1))
+    axes.set(xlim=(-0.04 * most, 1.08 * most or 1), ylim=(0, 1))
     return with_legend(axes, entries)
 
 

@@ -172,6 +172,9 @@ class RuleFlags:
     delta: Annotated[float | None, flag("For beta and learn-then-test. [default: 0.1]", "RATE")] = (
         None
     )
+    give_up: Annotated[
+        float | None, flag("Abstain early, in at most this share of solvable rooms.", "RATE")
+    ] = None
     allow_shift: Annotated[
         bool | None,
         flag(

@@ -14,7 +14,7 @@ _ROLES = {"<system>": "system", "<user>": "room", "<tool>": "tool result"}
 
 def confidence_of(assessment: Assessment) -> tuple[str, float]:
     """The best measure that the model gave, from 0 to 1."""
-    name = next((n for n in ("probability", "agreement") if n in assessment.scores), "")
+    name = next((n for n in ("stated", "probability", "agreement") if n in assessment.scores), "")
     return name, _from_log_odds(assessment.scores.get(name, -math.inf))
 
 
@@ -23,8 +23,18 @@ def _from_log_odds(score: float) -> float:
 
 
 def calls_of(trace: Trace) -> list[Json]:
-    """The pooled replies are those of the last call for an answer."""
-    pooled = next((call for call in reversed(trace.calls) if call.purpose == "answer"), None)
+    """The pooled replies are those of the last call for an answer, and of its screen."""
+    asked = [call for call in trace.calls if call.purpose == "answer"]
+    if (
+        trace.assessment
+        and len(asked) == 2
+        and len(asked[1].replies) < len(trace.assessment.readings)
+    ):
+        both = {n: getattr(asked[0], n) + getattr(asked[1], n) for n in ("prompts", "replies")}
+        whole = asked[1].model_copy(update=both)
+        calls = (whole if c is asked[1] else c for c in trace.calls if c is not asked[0])
+        return calls_of(trace.model_copy(update={"calls": tuple(calls)}))
+    pooled = asked[-1] if asked else None
     return [
         {
             "purpose": call.purpose,

@@ -4,6 +4,7 @@ import base64
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from conformal import Estimate
@@ -12,6 +13,7 @@ from escape_eval.calibration import (
     AuditReport,
     audit_recording,
     load_calibration,
+    plot_cost,
     plot_errors,
     plot_tradeoff,
 )
@@ -65,9 +67,9 @@ class Reliability:
 
     def add(self, episode: Episode) -> None:
         locks = {lock.name: lock for lock in episode.locks}
-        for found in (step.trace.assessment for step in episode.steps):
-            lock = locks.get(found.lock) if found and found.candidate is not None else None
-            if found and lock and lock.question and lock.solution and confidence_of(found)[0]:
+        for found in (each for step in episode.steps for each in step.trace.assessments):
+            lock = locks.get(found.lock) if found.candidate is not None else None
+            if lock and lock.question and lock.solution and confidence_of(found)[0]:
                 right = score_reply(found.reply, lock.question, lock.solution).strict
                 self.points.append((episode.family, confidence_of(found)[1], right))
 
@@ -84,12 +86,16 @@ def rating_charts(ratings: Sequence[tuple[str, Rating]]) -> list[Graphic]:
 
 
 def looks_charts(scores: Table) -> list[Graphic]:
-    played = (str(row["levels"]) for row in scores.rows if row["looks"])
-    caption = "Up and to the left is better. Bars are 95% intervals over rooms."
-    return [
-        _chart(f"Score against looks: {levels}", caption, plot_looks(scores, levels=levels))
-        for levels in dict.fromkeys(played)
-    ]
+    """Score against looks, and against cost: in money if every model has a price."""
+    caption, charts = "Up and to the left is better. Bars are 95% intervals over rooms.", []
+    for levels in dict.fromkeys(str(row["levels"]) for row in scores.rows if row["looks"]):
+        plot = partial(plot_looks, scores, levels=levels)
+        charts.append(_chart(f"Score against looks: {levels}", caption, plot()))
+        if spent := [row for row in scores.rows if row["levels"] == levels and row["tokens"]]:
+            unit = "cost" if all(row["cost"] for row in spent) else "tokens"
+            note = f"{caption} An episode's share of calibration is left out."
+            charts.append(_chart(f"Score against {unit}: {levels}", note, plot(against=unit)))
+    return charts
 
 
 def calibration_charts(sheets: Sequence[RunSheet], seen: Sequence[Reliability]) -> list[Graphic]:
@@ -155,6 +161,8 @@ def audit_charts(audits: Sequence[AuditReport]) -> Iterator[Graphic]:
         notes = " ".join([about, *(f"Note: {note}." for note in audit.notes)])
         yield _chart("Audit: errors", notes, plot_errors(audit), wide=True)
         yield _chart("Audit: trade-off", about, plot_tradeoff(audit), wide=True)
+        if any(row.cost for row in audit.rows):
+            yield _chart("Audit: cost", about, plot_cost(audit), wide=True)
 
 
 def own_audits(runs: Sequence[Run]) -> list[AuditReport]:
@@ -171,9 +179,15 @@ def own_audits(runs: Sequence[Run]) -> list[AuditReport]:
             digest = recording.digest()
             if rule.get("calibration", digest) != digest:
                 raise UserError("its calibration file has changed since")
-            if (digest, settings.score) not in audits:
-                audits[digest, settings.score] = audit_recording(
-                    recording, rules=["episode"], score=settings.score, resplits=_RESPLITS
+            price = run.config.model.price if run.config.model else None
+            if (key := (digest, settings.score, settings.give_up, price)) not in audits:
+                audits[key] = audit_recording(
+                    recording,
+                    rules=["episode"],
+                    score=settings.score,
+                    resplits=_RESPLITS,
+                    give_up=settings.give_up,
+                    price=price,
                 )
         except (UserError, OSError) as error:
             logger.warning("no audit plots for %s: %s", run.folder, error)

@@ -60,6 +60,8 @@ def decision_of(trace: Trace) -> str:
         return (
             f"Forced: no view or step was left, and no rule had fired{still}. No bound covers this."
         )
+    if trace.reason == "gave up":
+        return "Gave up: solvable rooms seldom go this long with no likely answer."
     if trace.after_decision:
         return "Already decided: this look only fetches an image for the answer."
     return f"Not yet: {test or 'the stop rule did not fire'}." if verdict else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, JsonValue, NonNegativeInt, field_validator, model_validator
 
@@ -43,6 +43,8 @@ class CalibrationSettings(Frozen):
     score: str | None = None
     """Which of the recorded scores the rule reads. By default, the calibration's own."""
     delta: float = Field(default=0.1, gt=0, lt=1)
+    give_up: Annotated[float, Field(gt=0, lt=1)] | None = optional(None)
+    """The share of solvable rooms that the rule may give up."""
     allow_shift: bool = False
     """Play although the file does not match the run. The guarantee is then void."""
 

@@ -53,6 +53,8 @@ class Figures(Frozen):
     """At the models' prices, or else as their providers say. Calibration is not in it."""
     look_ratio: float | None = optional(None)
     """Looks over the fewest that settle the room: the mean over solved rooms that need any."""
+    gave_up: int = optional(0)
+    """Episodes that the stop rule ended early, with no answer."""
     reasks: int = optional(0)
     """Replies that were unparsed, so that the model was asked for its final answer alone."""
     unreadable_actions: int = optional(0)
@@ -161,6 +163,7 @@ class Tally:
             ruled=episode.reason is not None,
             commits="committed" in reasons,
             wrong_commits=episode.wrong_commit,
+            gave_up=episode.reason == "gave up",
             forced="forced" in reasons,
             forced_errors=("forced", 0) in _answers(episode),
         )
@@ -187,6 +190,7 @@ class Tally:
             diagnoses=dict(sorted(self._diagnoses.items())),
             wrong_commit_rate=mean(counts["wrong_commits"]) if counts["ruled"] else None,
             wrong_given_commit=mean(counts["wrong_commits"], "commits"),
+            gave_up=counts["gave_up"],
             reasks=counts["reasks"],
             unreadable_actions=counts["unreadable"],
             readers=tuple(sorted(self._readers)),
