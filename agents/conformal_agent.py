@@ -15,7 +15,7 @@ from agents.pooling import add_votes, log_odds, pool
 from agents.reading import can_look, sole_question
 from agents.room_tour import Tour
 from agents.rules import Rule, checked, gives_up
-from agents.search import Keeper, Search
+from agents.scouting import Keeper, Search
 from agents.stated import STATED, STATED_AGREEMENT, STATED_TOKENS, add_stated, split_stated, untied
 from agents.trace import Assessment
 from agents.votes import commit_votes
