@@ -135,10 +135,10 @@ def test_a_limit_on_cost_takes_the_providers_figure_or_refuses(serve, connect):
 
 def test_ray_workers_on_other_machines_keep_their_own_cache(tmp_path, monkeypatch):
     spec, folders = ModelSpec(name="openai:m", cache=tmp_path), []
+    monkeypatch.setattr(ray_worker, "load_backend", lambda spec, budget: spec.cache)
     for machine in ("head", "node1", "node2"):
         monkeypatch.setattr(ray_worker.socket, "gethostname", lambda name=machine: name)
         worker = ray_worker.Worker(".", None, "head")
-        monkeypatch.setattr(worker._resources, "backend", lambda spec: spec.cache)
         folders.append(worker._backend(spec))
         ray_worker.logging.getLogger("agents").removeHandler(worker._collector)
     assert folders == [tmp_path, tmp_path / "nodes/node1", tmp_path / "nodes/node2"]
