@@ -38,6 +38,7 @@ def diagnose(lock: Lock, attempt: Attempt, looks: int | None = None) -> tuple[Di
         return tuple(found)
     # Only sightings can tell a zoom that was needed from one that was wasted.
     seen = (lock.solution.sightings and attempt.looks) or tuple(map(Look, attempt.seen))
+    seen = tuple(look for look in seen if look not in attempt.early)
     settled = settled_at(lock.solution, seen)
     decided_on = len(seen) if looks is None else min(looks + 1, len(seen))
     if settled is None:
@@ -45,7 +46,7 @@ def diagnose(lock: Lock, attempt: Attempt, looks: int | None = None) -> tuple[Di
     elif decided_on > settled:
         found.append("wasted_looks")
     clues = {view for needed in lock.solution.evidence for view in needed}
-    saw_a_clue = (clues - {MAIN_SCENE} or clues) & set(attempt.seen) or any(
+    saw_a_clue = (clues - {MAIN_SCENE} or clues) & {look.view for look in seen} or any(
         clues_in(lock.solution, look) for look in seen
     )
     if not attempt.strict and attempt.parsed is not None and not saw_a_clue:

@@ -31,6 +31,8 @@ class Attempt(Frozen):
     """The views that the player had seen by then, in order."""
     looks: tuple[Look, ...] = optional(())
     """If the player had zoomed: each view and window seen by then, in order."""
+    early: tuple[Look, ...] = optional(())
+    """Those that were seen only while this lock's clue was hidden, as in a shut drawer."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class State:
     """How many zooms led to that window."""
     looks: tuple[Look, ...] = ()
     """Each view and window seen, in order of first sight."""
+    zooms: frozenset[tuple[Look, int]] = frozenset()
+    """Each zoom seen, with the stage that its view was in."""
 
     @property
     def seen(self) -> tuple[str, ...]:
@@ -142,6 +146,8 @@ def _look(level: Level, state: State) -> State:
     sight, look = sight_of(level.view(state.view), state), Look(state.view, state.window)
     if look not in state.looks:
         state = replace(state, looks=(*state.looks, look))
+    if state.window != WHOLE:
+        state = replace(state, zooms=state.zooms | {(look, sight[1])})
     # A change may lie outside the window, so only the whole view counts as seeing it.
     if sight not in state.sights and state.window == WHOLE:
         state = replace(state, sights=(*state.sights, sight))
@@ -159,6 +165,21 @@ def _hotspots(level: Level, state: State, picture: Picture) -> Mapping[str, Box]
 def _attempt(state: State, **fields: Any) -> Attempt:
     has_zoomed = any(look.window != WHOLE for look in state.looks)
     return Attempt(seen=state.seen, looks=state.looks if has_zoomed else (), **fields)
+
+
+def _early_looks(level: Level, state: State, lock: Lock) -> tuple[Look, ...]:
+    """The key steps say which facts a view must show."""
+    steps = [step for path in (lock.solution.paths if lock.solution else ()) for step in path]
+
+    def tells(look: Look, stage: int) -> bool:
+        forms = level.view(look.view).forms()
+        cited = {fact for step in steps if step.view == look.view for fact in step.facts}
+        shown = [cited.intersection(form.facts) for form in forms]
+        return not any(shown[stage] < other for other in shown)
+
+    had = {*((Look(name), stage) for name, stage in state.sights), *state.zooms}
+    telling = {look for look, stage in had if tells(look, stage)}
+    return tuple(look for look in state.looks if look not in telling)
 
 
 def _find(name: str, among: Iterable[Named], kind: str) -> Named:
@@ -265,6 +286,7 @@ def _enter(level: Level, state: State, action: Action) -> Transition:
         parsed=mark.parsed,
         score=mark.score,
         strict=mark.strict,
+        early=_early_looks(level, state, lock),
     )
     if mark.strict:
         return _open(level, state, lock, attempt)
