@@ -76,7 +76,7 @@ class MemoryAgent(ModelAgent):
         if action.startswith(("enter", "use", "combine")) and unchanged:
             self._failures.append(action)
         # A small model would otherwise pace between two views until its steps ran out.
-        if not unchanged:
+        if not unchanged or action.startswith("press"):
             self._done.clear()
         elif not action.startswith("hint"):
             self._done[action] += 1

@@ -18,6 +18,7 @@ def possible_actions(info: Info) -> list[str]:
     held = info["inventory"]
     actions = [f"inspect {view}" for view in info["scenes"] if view != info["view"]]
     actions += [f"take {item}" for item in info["items"]]
+    actions += [f"press {button}" for button in info.get("buttons", ())]
     for lock in info["locks"]:
         uses = [f"use {item} on {lock['name']}" for item in held]
         actions += [entry(lock["name"])] if lock["question"] else uses

@@ -2,7 +2,7 @@
 
 The guarantee needs each lock's context to depend only on the level and the locks already open,
 never on how soon the rule committed. So locks are taken in the order of their numbers, every view
-is forgotten when one opens, and items are handled only while no stop rule is running.
+is forgotten when one opens, and items and buttons are handled only while no stop rule is running.
 """
 
 import random
@@ -71,8 +71,8 @@ class Tour:
         wanted = min(set(range(1, len(self._opened) + 2)) - self._opened)
         held = self.info["inventory"]
         while True:
-            while self._visited and self.info["items"]:
-                yield f"take {self.info['items'][0]}"
+            if self._visited:
+                yield from self._handle()
             found = [lock for lock in self.info["locks"] if lock["view"] in self._visited]
             lock = next((lock for lock in found if lock["number"] == wanted), None)
             if lock and (lock["question"] or (yield from self._try_items(lock))):
@@ -86,6 +86,16 @@ class Tour:
                 held, self._visited = self.info["inventory"], []
             else:
                 return (yield from self._any_lock(found))
+
+    def _handle(self) -> Moves[None]:
+        """Take and press all that is in view."""
+        while self.info["items"] or self.info.get("buttons"):
+            if self.info["items"]:
+                yield f"take {self.info['items'][0]}"
+                continue
+            yield f"press {self.info['buttons'][0]}"
+            # What a button changes elsewhere must be seen again.
+            self._visited = [view for view in self._visited if view not in self.info["unseen"]]
 
     def _any_lock(self, found: list[LockInfo]) -> Moves[LockInfo | None]:
         """For a user's room whose locks are not listed in an order that can be followed."""
@@ -117,7 +127,9 @@ class Tour:
         return False
 
     def _to_see(self) -> list[str]:
-        return [view for view in self.info["scenes"] if view not in self._visited]
+        # A view that an earlier walk found must be found again.
+        via, visited = self.info.get("via", {}), {None, *self._visited}
+        return [v for v in self.info["scenes"] if v not in visited and via.get(v) in visited]
 
     def _look(self, question: str) -> Moves[None]:
         """The main scene, then what was last opened, then the rest in the agent's `order`."""

@@ -22,6 +22,7 @@ USAGE = {
     "answer": "answer TEXT",
     "enter": "enter CODE at LOCK",
     "take": "take ITEM",
+    "press": "press BUTTON",
     "use": "use ITEM on LOCK",
     "combine": "combine ITEM with ITEM",
     "hint": "hint",

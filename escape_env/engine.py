@@ -7,16 +7,16 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from escape_env.actions import Action, Refused, fold, other_readings, quote
 from escape_env.pointing import DEFAULT_EXTENT, MAX_DEPTH, Look, clicked_point, zoomed_window
 from escape_env.scoring import score_reply
-from levels.boxes import WHOLE, Box, contains, smallest_at, within
+from levels.boxes import WHOLE, Box, area, contains, smallest_at, within
 from levels.frozen import Frozen, optional
 from levels.picture import DEFAULT_SIZE, Picture, filled_by, zoomed
-from levels.schema import Item, Level, Lock, View
+from levels.schema import Button, Item, Level, Lock, View
 
 Outcome = Literal["correct", "wrong", "unparsed", "abstained", "timeout"]
-Named = TypeVar("Named", View, Lock, Item)
+Named = TypeVar("Named", View, Lock, Item, Button)
 
-# Logs tell a combination that worked by these words.
-MADE = "You make"
+# Logs tell by these words that an action gained something.
+MADE, TAKEN, PRESSED = "You make", "You take", "You press"
 
 
 class Attempt(Frozen):
@@ -94,8 +94,18 @@ def places_in_view(level: Level, state: State) -> Mapping[str, Box]:
     }
 
 
+def targets_in_view(level: Level, state: State) -> Mapping[str, Box]:
+    """Where the items, buttons and closed locks lie in the whole of the current view."""
+    shown = level.view(state.view).picture_after(state.events).targets()
+    names = [item.name for item in items_in_view(level, state)]
+    names += [button.name for button in buttons_in_view(level, state)]
+    names += [k.name for k in level.locks if k.view == state.view and k.name not in state.events]
+    return {name: shown[name] for name in names if name in shown}
+
+
 def open_views(level: Level, state: State) -> list[View]:
-    return [view for view in level.views if state.events.issuperset(view.needs)]
+    known = {None, *state.seen}
+    return [v for v in level.views if state.events.issuperset(v.needs) and v.via in known]
 
 
 def unseen_views(level: Level, state: State) -> list[View]:
@@ -130,6 +140,16 @@ def items_in_view(level: Level, state: State) -> list[Item]:
         if item.view == state.view
         and item.name not in state.events
         and state.events.issuperset(item.needs)
+    ]
+
+
+def buttons_in_view(level: Level, state: State) -> list[Button]:
+    return [
+        button
+        for button in level.buttons
+        if button.view == state.view
+        and button.name not in state.events
+        and state.events.issuperset(button.needs)
     ]
 
 
@@ -261,9 +281,23 @@ def _click(level: Level, state: State, action: Action, extent: int) -> Transitio
     if contains(state.window, (x, y, x, y)):
         x, y = (min(max(at, 0.0), 1.0) for at in (x, y))
         name = picture.place_at(x, y) if picture.places() else smallest_at(places, x, y)
+        targets = targets_in_view(level, state)
+        target = smallest_at(targets, x, y)
+        if target and area(targets[target]) <= area(places.get(name or "", WHOLE)):
+            return _handle(level, state, target)
     if name is None or name not in places:
         raise Refused("There is no place to go to at that point.")
     return _inspect(level, state, Action("inspect", name))
+
+
+def _handle(level: Level, state: State, name: str) -> Transition:
+    """What a click on an item, a button or a lock does."""
+    if any(item.name == name for item in level.items):
+        return _take(level, state, Action("take", name))
+    if any(button.name == name for button in level.buttons):
+        return _press(level, state, Action("press", name))
+    how = "enter CODE at" if _lock(level, state, name).question else "use ITEM on"
+    raise Refused(f"The {name} is locked. To open it: {how} {name}.")
 
 
 def _answer(level: Level, state: State, action: Action) -> Transition:
@@ -300,7 +334,13 @@ def _enter(level: Level, state: State, action: Action) -> Transition:
 
 def _take(level: Level, state: State, action: Action) -> Transition:
     item = _find(action.thing, items_in_view(level, state), "an item in this view")
-    return Transition(_gain(state, item), f"You take the {item.name}.")
+    return Transition(_gain(state, item), f"{TAKEN} the {item.name}.")
+
+
+def _press(level: Level, state: State, action: Action) -> Transition:
+    button = _find(action.thing, buttons_in_view(level, state), "a button in this view")
+    state = replace(state, events=state.events | {button.name})
+    return Transition(state, f"{PRESSED} the {button.name}. {button.says}".strip())
 
 
 def _use(level: Level, state: State, action: Action) -> Transition:
@@ -354,6 +394,7 @@ _VERBS = {
     "answer": _answer,
     "enter": _enter,
     "take": _take,
+    "press": _press,
     "use": _use,
     "combine": _combine,
     "hint": _hint,

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from escape_env import engine
-from escape_env.actions import LOOKING, Refused, parse_action
+from escape_env.actions import LOOKING, Refused, parse_action, quote
 from escape_env.engine import Attempt, Transition
-from escape_env.observe import describe_state, describe_window, narrate
+from escape_env.observe import boxes_on_screen, describe_state, describe_window, narrate
 from escape_env.pointing import DEFAULT_COORDINATES, Coordinates, extent_of
 from escape_env.spaces import UnicodeText
 from levels.boxes import WHOLE, Box
@@ -177,6 +177,8 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         action = parse_action(text, self.can_point(self.level))
         if action.verb == "hint" and not self.gives_hints:
             raise Refused("Hints are switched off.")
+        if action.verb == "press" and not self.level.buttons:
+            raise Refused(f"{quote(text)} is not an action.")
         result = engine.apply(self.level, self.state, action, self.extent)
         self._looks += action.verb in LOOKING
         return result
@@ -209,6 +211,9 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         image = self._frame()
         if self.can_point(self.level):
             info |= describe_window(self.state, self._places_in_view(), self.extent)
+            if info["task"] == "escape":
+                targets = engine.targets_in_view(self.level, self.state)
+                info["targets"] = boxes_on_screen(self.state, targets, self.extent)
         self._text = narrate(info, self.gives_hints)
         if len(self._text) > MAX_TEXT:
             raise LevelError(f"{self.level.id}: its text is over {MAX_TEXT:,} characters")
@@ -231,7 +236,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
 def default_step_limit(level: Level, zoom: bool = False) -> int:
     """Enough to see, and to zoom on, every view twice for each lock, and to handle every item."""
     looks = (4 if zoom else 2) * len(level.views)
-    return 10 + len(level.locks) * (looks + 2) + 4 * len(level.items)
+    return 10 + len(level.locks) * (looks + 2) + 4 * (len(level.items) + len(level.buttons))
 
 
 def _require_one_of(name: str, value: object, choices: tuple[str, ...]) -> None:

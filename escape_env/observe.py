@@ -40,18 +40,28 @@ def describe_state(level: Level, state: State, hints: bool = False) -> dict[str,
         for lock, told in zip(locks, info["locks"], strict=True):
             told["number"] = numbers[lock.name]
             told["hints_left"] = len(lock.hints) - state.hints.count(lock.name) if hints else 0
+    if level.buttons:
+        info["buttons"] = tuple(button.name for button in engine.buttons_in_view(level, state))
+    if any(view.via for view in level.views):
+        info["via"] = {view.name: view.via for view in views if view.via}
     return info
 
 
 def describe_window(state: State, places: Mapping[str, Box], extent: int) -> dict[str, Any]:
     """What is told besides, where zoom and click are on."""
-    shown = {name: on_screen(state.window, box) for name, box in places.items()}
     return {
         "extent": extent,
         "window": in_coordinates(state.window, extent),
         "zooms_left": MAX_DEPTH - state.depth,
-        "boxes": {name: in_coordinates(box, extent) for name, box in shown.items() if box},
+        "boxes": boxes_on_screen(state, places, extent),
     }
+
+
+def boxes_on_screen(
+    state: State, boxes: Mapping[str, Box], extent: int
+) -> dict[str, tuple[float, ...]]:
+    shown = {name: on_screen(state.window, box) for name, box in boxes.items()}
+    return {name: in_coordinates(box, extent) for name, box in shown.items() if box}
 
 
 def _describe_lock(lock: Lock, state: State) -> dict[str, Any]:
@@ -70,13 +80,13 @@ def lock_question(lock: dict[str, Any]) -> Question | None:
 
 def verbs_of(info: dict[str, Any], hints: bool) -> list[str]:
     """The actions that this episode has. They are the same at each of its steps."""
-    return verbs_for(info["task"], "extent" in info, hints)
+    return verbs_for(info["task"], "extent" in info, hints, "buttons" in info)
 
 
-def verbs_for(task: str, pointing: bool, hints: bool) -> list[str]:
+def verbs_for(task: str, pointing: bool, hints: bool, buttons: bool = False) -> list[str]:
     verbs = ["inspect", *(POINTING if pointing else ())]
     verbs += ["take", "use", "combine", "enter"] if task == "escape" else ["answer"]
-    return verbs + ["hint"] * hints + ["abstain"]
+    return verbs + ["press"] * buttons + ["hint"] * hints + ["abstain"]
 
 
 def is_zoomed(info: dict[str, Any]) -> bool:
@@ -129,6 +139,8 @@ def tell_position(info: dict[str, Any]) -> list[str]:
         lines += [_narrate_lock(lock) for lock in info["locks"]]
         lines += [f"Lock: {name}. It does not respond yet." for name in info["waiting"]]
         lines.append(f"Items here: {', '.join(info['items']) or 'none'}")
+        if "buttons" in info:
+            lines.append(f"Buttons here: {', '.join(info['buttons']) or 'none'}")
         lines.append(f"Inventory: {', '.join(info['inventory']) or 'empty'}")
     return lines
 

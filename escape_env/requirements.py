@@ -6,7 +6,7 @@ from typing import NamedTuple
 from escape_env.evidence import looks_for, zoom_to
 from levels.boxes import WHOLE
 from levels.errors import LevelError
-from levels.schema import Level, Lock, View
+from levels.schema import Level, Lock, View, reachable
 
 
 class DeadEnd(LevelError):
@@ -25,27 +25,9 @@ class Job(NamedTuple):
     """It starts from the whole view, and leaves the player zoomed in."""
 
 
-def waits(level: Level) -> dict[str, set[str]]:
-    """The events that the rules put before each event. Clues play no part here."""
-    return {
-        lock.name: {*lock.needs, *level.view(lock.view).needs, *filter(None, [lock.item])}
-        for lock in level.locks
-    } | {
-        item.name: {*item.needs, *(item.parts or level.view(item.view or "").needs)}
-        for item in level.items
-    }
-
-
-def reachable(needs: Mapping[str, Set[str]], barred: Set[str] = frozenset()) -> set[str]:
-    done: set[str] = set()
-    while ready := {name for name in needs.keys() - done - barred if needs[name] <= done}:
-        done |= ready
-    return done
-
-
 def require_reachable(level: Level) -> None:
     """Play ends at the exit, so nothing can come after it."""
-    needs = waits(level)
+    needs = level.waits()
     possible = reachable(needs, {level.exit.name})
     if stuck := [name for name in reversed(needs) if not needs[name] <= possible]:
         raise DeadEnd(_chain(needs, possible, stuck[0], level.exit.name))
@@ -56,12 +38,12 @@ def clue_choices(level: Level, extent: int | None = None) -> dict[str, list[tupl
 
     Zooms are among them if `extent` gives the end of the coordinates.
     """
-    needs, choices = waits(level), {}
+    choices = {}
     for lock in level.locks:
         if lock.solution is None:
             continue
-        before = reachable(needs, {lock.name, level.exit.name})
-        everything = tuple(view.name for view in level.views if before >= set(view.needs))
+        before = level.events_without(lock.name)
+        everything = tuple(view.name for view in level.views if before >= level.needs_of(view.name))
         options, failure = [], None
         for views in lock.solution.evidence or (everything,):
             try:
@@ -79,21 +61,27 @@ def _sights(
 ) -> Iterator[Job]:
     assert lock.solution is not None
     for look in looks_for(lock.solution, views, zoom=bool(extent)):
-        job = _sight(lock, level.view(look.view), before)
+        job = _sight(level, lock, level.view(look.view), before)
         if extent and look.window != WHOLE:
             action = zoom_to(lock.solution, look, extent)
             job = job._replace(name=f"{job.name} with {action}", actions=(action,), zooms=True)
         yield job
 
 
-def _sight(lock: Lock, view: View, before: Set[str]) -> Job:
+def _look_at(level: Level, view: str) -> Job:
+    """Seeing a view in any form, after the one that leads to it."""
+    first = [f"\nsee {via}"] if (via := level.view(view).via) else []
+    return Job(f"\nsee {view}", level.needs_of(view).union(first), view)
+
+
+def _sight(level: Level, lock: Lock, view: View, before: Set[str]) -> Job:
     """A clue is read in the last form that its view can take while the lock is closed."""
     where = f"the clue for the {lock.name} is in {view.name}"
-    if lacking := set(view.needs) - before:
+    if lacking := level.needs_of(view.name) - before:
         raise DeadEnd(f"{where}, which needs {min(lacking)}, which cannot come first")
     if not (lock.solution and lock.solution.evidence):
         # Nothing says where the clue is, so waiting for a change could invent a dead end.
-        return Job(f"\nsee {view.name}", frozenset(view.needs), view.name)
+        return _look_at(level, view.name)
     last = next((c for c in reversed(view.changes) if before >= set(c.after)), None)
     if not (last or view).facts:
         if late := next((c for c in view.changes if c.facts and set(c.after) - before), None):
@@ -104,23 +92,29 @@ def _sight(lock: Lock, view: View, before: Set[str]) -> Job:
     after = last.after if last else ()
     # The line break keeps these names apart from those of locks and items.
     name = f"\nsee {view.name}" + (f" after {' and '.join(after)}" if after else "")
-    return Job(name, frozenset((*view.needs, *after)), view.name)
+    return Job(name, _look_at(level, view.name).needs.union(after), view.name)
 
 
 def jobs_for(level: Level, clues: Mapping[str, tuple[Job, ...]]) -> list[Job]:
     """The jobs that the exit depends on, given the sights that settle each question."""
-    needs = waits(level)
+    needs, looks = level.waits(), {view.name: _look_at(level, view.name) for view in level.views}
     jobs: dict[str, Job] = {}
     for lock in level.locks:
-        found = Job(f"\nsee {lock.view}", frozenset(level.view(lock.view).needs), lock.view)
-        sights = clues.get(lock.name, ()) + (() if level.is_single_question else (found,))
+        sights = clues.get(lock.name, ()) + (
+            () if level.is_single_question else (looks[lock.view],)
+        )
         code = lock.solution and lock.solution.model_reply()
         action = f"enter {code} at {lock.name}" if code else f"use {lock.item} on {lock.name}"
         first = frozenset(needs[lock.name] | {sight.name for sight in sights})
         jobs |= {job.name: job for job in (*sights, Job(lock.name, first, None, (action,)))}
     for item in level.items:
         action = "combine {} with {}".format(*item.parts) if item.parts else f"take {item.name}"
-        jobs[item.name] = Job(item.name, frozenset(needs[item.name]), item.view, (action,))
+        first = frozenset(needs[item.name]).union(looks[item.view].needs if item.view else ())
+        jobs[item.name] = Job(item.name, first, item.view, (action,))
+    for button in level.buttons:
+        first = looks[button.view].needs | needs[button.name]
+        jobs[button.name] = Job(button.name, first, button.view, (f"press {button.name}",))
+    jobs |= {looks[view.via].name: looks[view.via] for view in level.views if view.via}
 
     all_needs = {name: job.needs for name, job in jobs.items()}
     if level.exit.name not in (possible := reachable(all_needs)):

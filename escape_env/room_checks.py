@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from escape_env.planner import plan
-from escape_env.requirements import DeadEnd, waits
+from escape_env.requirements import DeadEnd
 from levels.art import Content
 from levels.art.pictures import CloseUp
 from levels.figures import right_options
@@ -56,7 +56,7 @@ def _planning(level: Level) -> Iterator[str]:
         yield "the plan is not known to be the shortest"
     if sum(action.startswith(("enter ", "use ")) for action in found.actions) < len(level.locks):
         yield "a lock can be skipped"
-    needs, locks = waits(level), {lock.name for lock in level.locks}
+    needs, locks = level.waits(), {lock.name for lock in level.locks}
 
     def depth(event: str) -> int:
         return (event in locks) + max(map(depth, needs[event]), default=0)
@@ -74,7 +74,7 @@ def _guessing(level: Level, riddles: dict[str, Riddle]) -> Iterator[str]:
 
 def _contents(level: Level, lock: Lock) -> Iterator[tuple[str, Content]]:
     """What the views display once the lock responds, as far as it bears the lock's name."""
-    needs, before = waits(level), set(lock.needs)
+    needs, before = level.waits(), set(lock.needs)
     while more := {need for event in before for need in needs[event]} - before:
         before |= more
     for view in level.views:

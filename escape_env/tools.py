@@ -26,6 +26,7 @@ _TOOLS: dict[str, tuple[str, dict[str, str]]] = {
     ),
     "answer": ("Give your final answer to the question.", {"text": "The answer."}),
     "take": ("Pick up an item that lies in front of you.", {"item": "The item's name."}),
+    "press": ("Work a switch or a handle in front of you.", {"button": "The button's name."}),
     "use": (
         "Try an item that you hold on a lock.",
         {"item": "The item's name.", "lock": "The lock's name."},
@@ -59,9 +60,11 @@ def tool_schemas(info: Mapping[str, Any], hints: bool = False) -> list[Json]:
 
 
 def schemas_of(verbs: Iterable[str], extent: int | None) -> list[Json]:
-    tools = []
+    tools, verbs = [], list(verbs)
     for verb in verbs:
         description, parameters = _TOOLS[verb]
+        if verb == "click" and "take" in verbs:
+            description += " On an item or a button there, it takes or presses that."
         properties = {
             name: _TYPES.get(name, {"type": "string"}) | {"description": text.format(extent=extent)}
             for name, text in parameters.items()

@@ -45,7 +45,7 @@ class DiscreteActions(
         )
         # Gymnasium types the inner action as the outer one.
         super().__init__(env)  # type: ignore[arg-type]
-        large, zooms = _first_level_needs(env.unwrapped)
+        large, zooms, buttons = _first_level_needs(env.unwrapped)
         if max_scenes is None:
             max_scenes = MANY_SCENES if large else USUAL_SCENES
         slots = {
@@ -65,6 +65,7 @@ class DiscreteActions(
         if getattr(env.unwrapped, "gives_hints", False):
             self.actions.append(("hint", None))
         self.actions += [("zoom", box) for box in ZOOMS if zooms]
+        self.actions += [("press", slot) for slot in range(max_items) if buttons]
         self._limits = {"scenes": max_scenes, "locks": max_locks}
         self._limits |= dict.fromkeys(("inventory", "items"), max_items)
         self._entry: str = ""
@@ -142,6 +143,8 @@ class DiscreteActions(
                 return can_press and argument < len(info["locks"]) and argument != self._slot
             case "take":
                 return argument < len(info["items"])
+            case "press":
+                return argument < len(info.get("buttons", ()))
             case "use":
                 return bool(lock) and not question and argument < len(info["inventory"])
             case "combine":
@@ -179,6 +182,8 @@ class DiscreteActions(
                 return f"hint {lock}"
             case "take":
                 return f"take {info['items'][argument]}"
+            case "press":
+                return f"press {info['buttons'][argument]}"
             case "use":
                 return f"use {info['inventory'][argument]} on {lock}"
             case "combine":
@@ -198,11 +203,12 @@ class DiscreteActions(
         return obs, copy.deepcopy(self._info) | {"entry": self._entry, "action_mask": mask.copy()}
 
 
-def _first_level_needs(room: gym.Env[Any, Any]) -> tuple[bool, bool]:
-    """Whether rooms may have many places, and whether zoom is on."""
+def _first_level_needs(room: gym.Env[Any, Any]) -> tuple[bool, bool, bool]:
+    """Whether rooms may have many places, whether zoom is on, and whether there are buttons."""
     # A level that cannot be read is reported when it is played.
     with suppress(LevelError):
         if isinstance(room, EscapeRoomEnv):
             level = room.levels[0]
-            return level.pointing or len(level.views) > USUAL_SCENES, room.can_point(level)
-    return False, False
+            large = level.pointing or len(level.views) > USUAL_SCENES
+            return large, room.can_point(level), bool(level.buttons)
+    return False, False, False

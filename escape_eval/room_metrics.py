@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from escape_env.actions import POINTING, Action, Refused, fold, parse_action
-from escape_env.engine import MADE
+from escape_env.engine import MADE, PRESSED, TAKEN
 from escape_env.pointing import numbers_in
 from escape_eval.log import Episode, Step
 from levels.frozen import Frozen
@@ -89,7 +89,7 @@ def _repeats(steps: Iterable[Step]) -> int:
             gained = bool(tried.strict)
         else:
             done = "" if step.invalid else action.verb
-            gained = done == "take" or (done == "combine" and step.message.startswith(MADE))
+            gained = step.message.startswith((MADE, PRESSED, TAKEN))
             # Each hint that is given is a new one.
             count += action in lately and not gained and done != "hint"
             lately.add(action)

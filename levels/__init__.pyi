@@ -10,7 +10,14 @@ from .question import (
     Sighting as Sighting,
     Solution as Solution,
 )
-from .schema import Change as Change, Item as Item, Level as Level, Lock as Lock, View as View
+from .schema import (
+    Button as Button,
+    Change as Change,
+    Item as Item,
+    Level as Level,
+    Lock as Lock,
+    View as View,
+)
 from .source import Source as Source
 from .suite import (
     Draw as Draw,

@@ -59,6 +59,10 @@ class Picture(Frozen):
         """The name of the view that a click at this point leads to."""
         return smallest_at(self.places(), x, y)
 
+    def targets(self) -> Mapping[str, Box]:
+        """The names of the items, buttons and locks that it shows, with a box around each."""
+        return {}
+
     def floor_plan(self) -> tuple[Outline, ...]:
         """For a view of a modelled room: its walls from above, and then its furniture."""
         return ()

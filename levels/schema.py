@@ -1,6 +1,6 @@
 """A level: views, locks and items. A single question is a room with one lock.
 
-Progress is a set of *events*: the names of the locks opened and of the items obtained so far.
+Progress is a set of *events*: the names of the locks opened, items obtained and buttons pressed.
 Every `needs` or `after` field lists events, and holds once all of them have happened.
 """
 
@@ -11,7 +11,7 @@ from typing import Self
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
 from levels.boxes import Box as Box
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 from levels.picture import Picture
 from levels.question import KEYED_TASKS, Fact, Question, Solution
 
@@ -40,6 +40,8 @@ class View(Frozen):
     """What the view displays, as data. Secret, like the solution."""
     needs: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+    via: str | None = optional(None)
+    """The view that leads to it. Until that one has been seen, this one is not offered."""
 
     def forms(self) -> "tuple[View | Change, ...]":
         """Its first look, and then each change."""
@@ -107,6 +109,16 @@ class Item(Frozen):
         return self
 
 
+class Button(Frozen):
+    """Something that is worked once, with no code or item: a switch, a lever, a drawer's handle."""
+
+    name: str = Field(min_length=1)
+    view: str = MAIN_SCENE
+    needs: tuple[str, ...] = ()
+    says: str = ""
+    """What the player is told on pressing it."""
+
+
 class Level(Frozen):
     """One room. The first view is the main scene, and the last lock is the way out."""
 
@@ -120,6 +132,7 @@ class Level(Frozen):
     """Pairs to group results by (theme, mechanism). Secret, like the solution."""
     pointing: bool = False
     """Whether zoom and click are on, where the environment does not say."""
+    buttons: tuple[Button, ...] = optional(())
 
     @field_validator("locks")
     @classmethod
@@ -131,7 +144,7 @@ class Level(Frozen):
     def _names_resolve(self) -> Self:
         views = [view.name for view in self.views]
         items = [item.name for item in self.items]
-        events = [lock.name for lock in self.locks] + items
+        events = [lock.name for lock in self.locks] + items + [each.name for each in self.buttons]
         for kind, names in (("view", views), ("lock or item", events)):
             folded = [name.casefold() for name in names]
             if len(set(folded)) < len(folded):
@@ -140,6 +153,12 @@ class Level(Frozen):
         for view in self.views:
             after = tuple(event for change in view.changes for event in change.after)
             _require(view.name, "lock or item", view.needs + after, events)
+            _require(view.name, "view", (view.via,), views)
+        for view in self.views:
+            self.way_to(view.name)
+        for button in self.buttons:
+            _require(button.name, "lock or item", button.needs, events)
+            _require(button.name, "view", (button.view,), views)
         for lock in self.locks:
             _require(lock.name, "lock or item", lock.needs, events)
             _require(lock.name, "item", (lock.item,), items)
@@ -152,7 +171,7 @@ class Level(Frozen):
             _require(item.name, "lock or item", item.needs, events)
             _require(item.name, "item", item.parts or (), items)
             _require(item.name, "view", (item.view,), views)
-        if self.views[0].needs:
+        if self.views[0].needs or self.views[0].via:
             raise ValueError("the main scene cannot need anything")
         return self
 
@@ -162,7 +181,7 @@ class Level(Frozen):
 
     @property
     def is_single_question(self) -> bool:
-        return len(self.locks) == 1 and not self.items
+        return len(self.locks) == 1 and not self.items and not self.buttons
 
     @property
     def task(self) -> str:
@@ -175,6 +194,33 @@ class Level(Frozen):
 
     def lock(self, name: str) -> Lock:
         return {lock.name: lock for lock in self.locks}[name]
+
+    def way_to(self, name: str) -> list[View]:
+        """The views that lead to one, from the first that is offered outright, and then itself."""
+        way = [self.view(name)]
+        while before := way[0].via:
+            if any(view.name == before for view in way):
+                raise ValueError(f"the view {before!r} is reached only via itself")
+            way.insert(0, self.view(before))
+        return way
+
+    def needs_of(self, view: str) -> frozenset[str]:
+        """The events without which a view cannot be reached."""
+        return frozenset(event for each in self.way_to(view) for event in each.needs)
+
+    def waits(self) -> dict[str, set[str]]:
+        """The events that the rules put before each event. Clues play no part here."""
+        waits = {
+            lock.name: {*lock.needs, *self.needs_of(lock.view), *filter(None, [lock.item])}
+            for lock in self.locks
+        }
+        for item in self.items:
+            waits[item.name] = {*item.needs, *(item.parts or self.needs_of(item.view or ""))}
+        return waits | {one.name: {*one.needs, *self.needs_of(one.view)} for one in self.buttons}
+
+    def events_without(self, *barred: str) -> set[str]:
+        """All that can happen before the exit opens, while these do not."""
+        return reachable(self.waits(), {*barred, self.exit.name})
 
     def labels(self) -> dict[str, str]:
         """The labels that scoring needs: none, unless some answer names scenes."""
@@ -193,6 +239,13 @@ class Level(Frozen):
             },
         )
         return hashlib.sha256("\n".join([rules, *pictures]).encode()).hexdigest()[:20]
+
+
+def reachable(needs: Mapping[str, Set[str]], barred: Set[str] = frozenset()) -> set[str]:
+    done: set[str] = set()
+    while ready := {name for name in needs.keys() - done - barred if needs[name] <= done}:
+        done |= ready
+    return done
 
 
 def _require(owner: str, kind: str, names: tuple[str | None, ...], known: list[str]) -> None:

@@ -209,6 +209,8 @@ def _fits(action: Action, info: Info) -> bool:
             return False
         case "take":
             return among(thing, info["items"])
+        case "press":
+            return among(thing, info.get("buttons", ()))
         case "use" | "combine":
             return among(thing, info["inventory"])
         case "enter":

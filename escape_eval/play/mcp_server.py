@@ -113,7 +113,8 @@ def _action_tools(folder: Folder) -> list[types.Tool]:
     for index in folder.waiting[:1] if folder.config.source.suite else folder.waiting:
         with suppress(LevelError):
             level = folder.levels[index]
-            verbs.update(verbs_for(level.task, env.can_point(level), env.gives_hints))
+            pointing, buttons = env.can_point(level), bool(level.buttons)
+            verbs.update(verbs_for(level.task, pointing, env.gives_hints, buttons))
     functions = (
         one["function"] for one in schemas_of(filter(verbs.__contains__, USAGE), env.extent)
     )

@@ -25,7 +25,7 @@ def clues_of(level: Level, lock: Lock, states: Sequence[State]) -> list[ShownClu
     solution = lock.solution
     if not (solution and (solution.evidence or solution.sightings)):
         return []
-    events, main = events_before(level, lock), level.views[0].name
+    events, main = level.events_without(lock.name), level.views[0].name
     showing = [state for state in states if _shows_as_much(level, state, events)]
     looks = list(dict.fromkeys(Look(state.view, state.window) for state in showing))
     seen = {look.view for look in looks}
@@ -63,19 +63,3 @@ def _shows_as_much(level: Level, state: State, events: set[str]) -> bool:
     view = level.view(state.view)
     then, wanted = view.form_after(state.events), view.form_after(events)
     return then is wanted or (bool(wanted.facts) and set(wanted.facts) <= set(then.facts))
-
-
-def events_before(level: Level, lock: Lock) -> set[str]:
-    """All events that can happen while a lock stays shut."""
-    needs = {
-        other.name: {*other.needs, *level.view(other.view).needs, *filter(None, [other.item])}
-        for other in level.locks
-        if other.name not in (lock.name, level.exit.name)
-    }
-    for item in level.items:
-        where = level.view(item.view).needs if item.view else ()
-        needs[item.name] = {*item.needs, *where, *(item.parts or ())}
-    events: set[str] = set()
-    while ready := {name for name, wanted in needs.items() if wanted <= events} - events:
-        events |= ready
-    return events

@@ -10,12 +10,20 @@ from typing import Any, overload
 
 from pydantic import ValidationError
 
-from levels.boxes import Box
 from levels.errors import LevelError, explain
-from levels.files.forms import MAX_VIEWS, ItemForm, LevelForm, LockForm, QuestionForm, ViewForm
+from levels.files.forms import (
+    MAX_VIEWS,
+    ButtonForm,
+    ChangeForm,
+    ItemForm,
+    LevelForm,
+    LockForm,
+    QuestionForm,
+    ViewForm,
+)
 from levels.files.images import StoredPicture, stored_picture
 from levels.files.questions import build_question
-from levels.schema import Change, Item, Level, Lock, View
+from levels.schema import Button, Change, Item, Level, Lock, View
 
 _ATTEMPTS_IN_A_ROOM = 3
 
@@ -66,6 +74,7 @@ def build_level(fields: Any, folder: Path, scenes: Mapping[str, str], name: str)
         items=tuple(builder.item(item) for item in form.items),
         tags=tuple(form.tags.items() if isinstance(form.tags, dict) else form.tags),
         pointing=form.pointing,
+        buttons=tuple(builder.button(button) for button in form.buttons),
     )
     _check_way_out(level)
     if form.family:
@@ -76,13 +85,7 @@ def build_level(fields: Any, folder: Path, scenes: Mapping[str, str], name: str)
 
 def _check_way_out(level: Level) -> None:
     """Nothing is ever undone, so doing all that can be done shows whether a room can be won."""
-    waiting = {
-        lock.name: {*lock.needs, *level.view(lock.view).needs, *filter(None, [lock.item])}
-        for lock in level.locks
-    } | {
-        item.name: {*item.needs, *(item.parts or level.view(item.view or "").needs)}
-        for item in level.items
-    }
+    waiting = level.waits()
     while ready := [name for name, needs in waiting.items() if not needs & waiting.keys()]:
         waiting = {name: needs for name, needs in waiting.items() if name not in ready}
     if waiting:
@@ -142,6 +145,11 @@ class _Builder:
                 icon=self._picture(form.icon) if form.icon else None,
             )
 
+    def button(self, form: ButtonForm) -> Button:
+        with blame(f"buttons.{form.name}"):
+            view = self._view_name(form.view) if form.view else self._main
+            return Button(name=form.name, view=view, needs=form.needs, says=form.says)
+
     def _view(self, name: str, form: ViewForm) -> View:
         with blame(name):
             file = form.image or self._files.get(name)
@@ -149,29 +157,35 @@ class _Builder:
                 raise ValueError(f"no picture; add {name}.png, or name a file as its 'image'")
             return View(
                 name=name,
-                picture=self._showing(file, form.places),
+                picture=self._showing(file, form),
                 label=form.label,
                 hotspot=form.hotspot,
                 facts=form.facts,
                 needs=form.needs,
+                via=self._view_name(form.via) if form.via else None,
                 changes=tuple(
                     Change(
                         after=each.after,
-                        picture=self._showing(each.image, each.places),
+                        picture=self._showing(each.image, each),
                         facts=each.facts,
                     )
                     for each in form.changes
                 ),
             )
 
-    def _showing(self, file: str, places: Mapping[str, Box]) -> StoredPicture:
-        shows = tuple((self._view_name(name), box) for name, box in places.items())
-        return self._picture(file).model_copy(update={"shows": shows})
+    def _showing(self, file: str, form: ViewForm | ChangeForm) -> StoredPicture:
+        shows = tuple((self._view_name(name), box) for name, box in form.places.items())
+        level = self._form
+        known = [one.name for each in (level.items, level.buttons, level.locks) for one in each]
+        if unknown := [name for name in form.targets if name not in known]:
+            raise ValueError(f"targets: there is no item, button or lock {unknown[0]!r}")
+        holds = tuple(form.targets.items())
+        return self._picture(file).model_copy(update={"shows": shows, "holds": holds})
 
     def _lock(self, form: LockForm) -> Lock:
         asks = not form.item or bool(form.question or form.answer)
         question, solution = build_question(form, self._view_name) if asks else (None, None)
-        in_a_room = len(self._form.locks) > 1 or bool(self._form.items)
+        in_a_room = len(self._form.locks) > 1 or bool(self._form.items or self._form.buttons)
         return Lock(
             name=form.name,
             question=question,

@@ -36,6 +36,7 @@ _MAY_BE_JSON = {
     "views",
     "locks",
     "items",
+    "buttons",
 }
 _BRACKETED = re.compile(r"""\[.*\]|\{.*\}|(?:\(['"]|array\(\[).*\)""", re.S)
 # numpy leaves out commas, which Python would read as one long string, and adds names of types.

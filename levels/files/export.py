@@ -101,7 +101,8 @@ def _write_level(level: Level, folder: Path, size: int) -> dict[str, Any]:
         pointing=level.pointing,
     )
     fields |= _asked(only) if plain else {"locks": [_lock(lock) for lock in level.locks]}
-    fields |= _filled(items=items, views=views)
+    buttons = [_filled(**button.model_dump()) for button in level.buttons]
+    fields |= _filled(items=items, buttons=buttons, views=views)
     text = json.dumps(fields, indent=2, ensure_ascii=False)
     (folder / LEVEL_FILE).write_text(text + "\n", encoding="utf-8")
     return fields
@@ -148,11 +149,14 @@ def _view(view: View, pictures: list[str]) -> dict[str, Any]:
         label=view.label,
         hotspot=view.hotspot,
         places=dict(view.picture.places()),
+        targets=dict(view.picture.targets()),
         facts=_facts(view.facts),
         needs=view.needs,
+        via=view.via,
         changes=[
             {"after": change.after, "image": image}
-            | _filled(places=dict(change.picture.places()), facts=_facts(change.facts))
+            | _filled(places=dict(change.picture.places()), targets=dict(change.picture.targets()))
+            | _filled(facts=_facts(change.facts))
             for change, image in zip(view.changes, pictures[1:], strict=True)
         ],
     )

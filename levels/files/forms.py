@@ -13,7 +13,7 @@ from levels.question import Fact, Shortcut, Task
 from levels.schema import EXIT, Box
 
 FORMAT_VERSION = 1
-MAX_VIEWS = 64
+MAX_VIEWS, MAX_CHANGES = 64, 512
 MAX_FIELDS = MAX_ANSWERS = 1000
 # Each of these is scored against all the others when a level is checked.
 MAX_ALTERNATIVES, MAX_NAMES = 100, 2000
@@ -176,10 +176,18 @@ class ItemForm(LenientForm):
     icon: Name | None = None
 
 
+class ButtonForm(LenientForm):
+    name: Name
+    view: Name | None = None
+    needs: Names = ()
+    says: Text = ""
+
+
 class ChangeForm(LenientForm):
     after: Names
     image: Name
     places: dict[Name, WrittenBox] = Field(default_factory=dict, max_length=MAX_VIEWS)
+    targets: dict[Name, WrittenBox] = Field(default_factory=dict, max_length=MAX_VIEWS)
     facts: Facts = ()
 
 
@@ -188,9 +196,11 @@ class ViewForm(LenientForm):
     label: Text = ""
     hotspot: WrittenBox | None = None
     places: dict[Name, WrittenBox] = Field(default_factory=dict, max_length=MAX_VIEWS)
+    targets: dict[Name, WrittenBox] = Field(default_factory=dict, max_length=MAX_VIEWS)
     facts: Facts = ()
     needs: Names = ()
-    changes: tuple[ChangeForm, ...] = Field(default=(), max_length=MAX_VIEWS)
+    via: Name | None = None
+    changes: tuple[ChangeForm, ...] = Field(default=(), max_length=MAX_CHANGES)
 
 
 class LevelForm(QuestionForm):
@@ -202,6 +212,7 @@ class LevelForm(QuestionForm):
     views: dict[Name, ViewForm] = Field(default_factory=dict)
     locks: tuple[LockForm, ...] = Field(default=(), max_length=MAX_VIEWS)
     items: tuple[ItemForm, ...] = Field(default=(), max_length=MAX_VIEWS)
+    buttons: tuple[ButtonForm, ...] = Field(default=(), max_length=MAX_VIEWS)
 
     @field_validator("version", mode="before")
     @classmethod

@@ -50,6 +50,7 @@ class StoredPicture(Picture):
     path: Path
     digest: str
     shows: tuple[tuple[str, Box], ...] = optional(())
+    holds: tuple[tuple[str, Box], ...] = optional(())
 
     def draw(self, size: int) -> Image.Image:
         with _opened(self.path) as image:
@@ -61,8 +62,11 @@ class StoredPicture(Picture):
     def places(self) -> Mapping[str, Box]:
         return dict(self.shows)
 
+    def targets(self) -> Mapping[str, Box]:
+        return dict(self.holds)
+
     def identity(self) -> str:
-        return f"sha256:{self.digest}{self.shows or ''}"
+        return f"sha256:{self.digest}{self.shows or ''}{self.holds or ''}"
 
 
 def stored_picture(folder: Path, name: str) -> StoredPicture:
