@@ -100,9 +100,8 @@ def jobs_for(level: Level, clues: Mapping[str, tuple[Job, ...]]) -> list[Job]:
     needs, looks = level.waits(), {view.name: _look_at(level, view.name) for view in level.views}
     jobs: dict[str, Job] = {}
     for lock in level.locks:
-        sights = clues.get(lock.name, ()) + (
-            () if level.is_single_question else (looks[lock.view],)
-        )
+        found = () if level.is_single_question else (looks[lock.view],)
+        sights = clues.get(lock.name, ()) + found
         code = lock.solution and lock.solution.model_reply()
         action = f"enter {code} at {lock.name}" if code else f"use {lock.item} on {lock.name}"
         first = frozenset(needs[lock.name] | {sight.name for sight in sights})

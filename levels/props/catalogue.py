@@ -182,15 +182,21 @@ def pick_things(
     beside: tuple[Drawable, ...] = (),
     among: tuple[Drawable, ...] = THINGS,
 ) -> list[Drawable]:
-    """Objects that suggest no pairing with each other, nor with any in `beside`."""
-    picked: list[Drawable] = []
-    for new in rng.sample(among, len(among)):
-        if len(picked) < count and all(
-            compatible(new.name, old.name) for old in (*beside, *picked)
-        ):
-            picked.append(new)
+    """So many `unrelated` objects."""
+    picked = unrelated(rng, beside, among)[: max(count, 0)]
     if len(picked) != count:
         raise LevelError(f"cannot put {count} unrelated objects in one room")
+    return picked
+
+
+def unrelated(
+    rng: random.Random, beside: tuple[Drawable, ...], among: tuple[Drawable, ...]
+) -> list[Drawable]:
+    """Objects that suggest no pairing with each other, nor with any in `beside`, while any do."""
+    picked: list[Drawable] = []
+    for new in rng.sample(among, len(among)):
+        if all(compatible(new.name, old.name) for old in (*beside, *picked)):
+            picked.append(new)
     return picked
 
 

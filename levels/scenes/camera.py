@@ -48,6 +48,13 @@ class Camera(NamedTuple):
         seen = (points - eye) @ matrix.T
         return seen[..., :2] / np.maximum(seen[..., 2:], 1e-6), seen[..., 2]
 
+    def frames(self, corners: Floats) -> tuple[np.ndarray, np.ndarray, Floats]:
+        """For each box: whether it is wholly in the picture, whether partly, and its depth."""
+        spots, depths = self.project(corners)
+        low, high, ahead = spots.min(1), spots.max(1), depths.min(1) > 0.05
+        within = ahead & (low >= 0).all(1) & (high <= 1).all(1)
+        return within, ahead & (high > 0).all(1) & (low < 1).all(1), depths.mean(1)
+
 
 @lru_cache(maxsize=512)
 def _unit_lens(camera: Camera) -> Lens:

@@ -29,9 +29,13 @@ class Furnished:
     """One for each of `WALLS`."""
     lamp: Point
     window: tuple[Point, ...]
+    fixtures: tuple[int, ...]
+    """The ids of the pieces that were asked for. They get no stages."""
 
 
-def furnish(rng: Random, theme: Theme, side: float, shelves: float) -> Furnished:
+def furnish(
+    rng: Random, theme: Theme, side: float, shelves: float, fixtures: Sequence[Thing] = ()
+) -> Furnished:
     """`shelves` is the chance that a shelf hangs over a low piece, and not a picture."""
     room = _Furnisher(rng, theme, side, shelves)
     shell = Thing(theme.shell, (side, side, theme.height), form=rng.randrange(3), casts=False)
@@ -45,8 +49,14 @@ def furnish(rng: Random, theme: Theme, side: float, shelves: float) -> Furnished
 
     door, window = room.pick([theme.door]), room.pick([theme.window])
     sunny = rng.randrange(1, len(WALLS))
-    for wall in range(len(WALLS)):
-        room.line_wall(wall, [door] * (wall == 0) + [window] * (wall == sunny))
+    rows = [[door] * (wall == 0) + [window] * (wall == sunny) for wall in range(len(WALLS))]
+    for fixture in fixtures:
+        shortest = min(
+            rng.sample(rows, len(rows)), key=lambda row: sum(t.mesh.size[0] for t in row)
+        )
+        shortest.append(fixture)
+    for wall, row in enumerate(rows):
+        room.line_wall(wall, row, (door, window))
     placed = {thing.kind: number for number, thing in enumerate(room.things)}
     return Furnished(
         things=tuple(room.things),
@@ -56,6 +66,7 @@ def furnish(rng: Random, theme: Theme, side: float, shelves: float) -> Furnished
         cameras=tuple(_wall_camera(rng, wall, side) for wall in range(len(WALLS))),
         lamp=lamp.pose.point(*lamp.mesh.glows[0].centre),
         window=_sunbeam(rng, room.things[placed[theme.window]]),
+        fixtures=tuple(placed[fixture.kind] for fixture in fixtures),
     )
 
 
@@ -88,9 +99,9 @@ class _Furnisher:
                 self.surfaces.append((number, surface._replace(headroom=headroom)))
         return number
 
-    def line_wall(self, wall: int, fixtures: list[Thing]) -> None:
+    def line_wall(self, wall: int, given: list[Thing], built_in: Sequence[Thing]) -> None:
         rng, frame = self.rng, Pose(turn=-90 * wall).then((0, 0, -self.side / 2))
-        row, left = list(fixtures), self.side - 2 * _CORNER
+        row, left = list(given), self.side - 2 * _CORNER
         left -= sum(thing.mesh.size[0] + _GAP for thing in row)
         for kinds in (self.theme.furniture, self.theme.fillers):
             while (thing := self.pick(kinds, left - _GAP)).mesh.size[0] <= left - _GAP:
@@ -101,12 +112,13 @@ class _Furnisher:
         for thing in row:
             (low, _, back), _ = thing.mesh.bounds
             width = thing.mesh.size[0]
-            if thing in fixtures:
+            if thing in built_in:
                 self.add(thing, frame.then((x + gap / 2 - low, 0, 0)))
             else:
                 above = self._hang(thing, frame.then((x + (gap + width) / 2, 0, 0)), width + gap)
                 pose = frame.then((x + gap / 2 - low, 0, RELIEF + 0.005 - back))
-                self.against_walls.append(self.add(thing, pose, above))
+                number = self.add(thing, pose, above)
+                self.against_walls += [] if thing in given else [number]
             x += width + gap
         filler, inset = self.pick(self.theme.fillers), 0.38
         if max(filler.mesh.size[::2]) <= 0.5:

@@ -11,6 +11,7 @@ from levels.boxes import WHOLE, Box, centred, contains, overlap, within
 from levels.picture import Outline, Picture, Spot
 from levels.scenes import floor
 from levels.scenes.camera import Camera, box_around
+from levels.scenes.changing import Moment
 from levels.scenes.render.world import NOTHING, world_of
 from levels.scenes.spec import Place, Room
 
@@ -50,6 +51,9 @@ class Shot(Picture):
             for place, box in (self._boxes() if self.clickable else {}).items()
             if self._reached((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) is place
         }
+
+    def targets(self) -> Mapping[str, Box]:
+        return self.room.targets(self.camera) if isinstance(self.room, Moment) else {}
 
     def place_at(self, x: float, y: float) -> str | None:
         place = self._reached(x, y) if self.clickable else None

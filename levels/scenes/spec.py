@@ -32,6 +32,11 @@ class Pose(NamedTuple):
         """A pose that is given relative to this one."""
         return Pose(self.point(*at), round(self.turn + turn, 2))
 
+    def camera(self, camera: Camera) -> Camera:
+        """One that is given relative to this pose."""
+        eye, turn = self.then(camera.eye, camera.turn)
+        return camera._replace(eye=eye, turn=turn)
+
 
 class Thing(NamedTuple):
     kind: Kind

@@ -6,19 +6,20 @@ close-up sees another stage, so each clue belongs to the views of its own.
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from levels.errors import LevelError
 from levels.picture import DEFAULT_SIZE
 from levels.scenes.camera import Camera
 from levels.scenes.furnish import Furnished, furnish
 from levels.scenes.mesh import Point, Surface, cos_sin
-from levels.scenes.spec import Pose
+from levels.scenes.spec import Pose, Thing
 from levels.scenes.theme import Theme
 
 # The space for props, around the origin of a stage. Each further view adds `STRIDE` to its width.
@@ -50,28 +51,53 @@ class Stage(NamedTuple):
         sides = product((left - half, right + half), (0, HEIGHT), (-DEPTH / 2, DEPTH / 2))
         return tuple(self.pose.point(*corner) for corner in sides)
 
+    def narrowed(self, field: float) -> "Stage":
+        """With close-ups that take in no more than this."""
+        spread = min(self.cameras[0].spread, round(field / _DISTANCE, 4))
+        return self._replace(cameras=tuple(each._replace(spread=spread) for each in self.cameras))
+
+
+class Fixture(NamedTuple):
+    """Furniture that a room must have, with close-ups of its own. All is in its own frame."""
+
+    thing: Thing
+    cameras: tuple[Camera, ...]
+    corners: tuple[Point, ...]
+    """Around where it can hold clues."""
+
 
 def view_centres(views: int) -> list[float]:
     return [round((view - (views - 1) / 2) * STRIDE, 3) for view in range(views)]
 
 
-def close_up(target: Pose, pitch: float, field: float) -> Camera:
+def close_up(target: Pose, pitch: float, field: float, distance: float = _DISTANCE) -> Camera:
     """Looking at a point from its front."""
     cos, sin = cos_sin(pitch)
-    eye = target.point(0, _DISTANCE * sin, _DISTANCE * cos)
-    return Camera(eye, target.turn, pitch, round(field / _DISTANCE, 4))
+    eye = target.point(0, distance * sin, distance * cos)
+    return Camera(eye, target.turn, pitch, round(field / distance, 4))
 
 
 def staged_room(
-    rng: Random, theme: Theme, count: int, views: int, field: float = FIELD
+    rng: Random,
+    theme: Theme,
+    count: int,
+    views: int,
+    field: float = FIELD,
+    fixtures: Sequence[Fixture] = (),
+    others: Sequence[int] = (),
 ) -> tuple[Furnished, list[Stage]]:
-    """A room with `count` stages of `views` close-ups each. It grows until they fit."""
-    places = count * views
+    """A room with `count` stages of `views` close-ups each. It grows until they fit.
+
+    `others` gives the number of close-ups of each further stage.
+    """
+    wanted, places = Counter([*[views] * count, *others]), count * views + sum(others)
     for attempt in range(24):
-        side = round(4.6 + 0.4 * min(max(0, places - 12) // 5 + attempt // 2, 12), 1)
-        room = furnish(rng, theme, side, shelves=min(0.25 + places / 50, 0.9))
-        if stages := _choose(rng, room, list(_candidates(rng, room, views, field)), count):
-            return room, stages
+        steps = max(0, places - 12) // 5 + attempt // 2 + len(fixtures) // 2
+        side, shelves = round(4.6 + 0.4 * min(steps, 12), 1), min(0.25 + places / 50, 0.9)
+        room = furnish(rng, theme, side, shelves, [fixture.thing for fixture in fixtures])
+        stages = [stage for each in wanted for stage in _candidates(rng, room, each, field)]
+        if chosen := _choose(rng, room, _beside(room, fixtures, stages), wanted):
+            return room, chosen
     raise LevelError(f"the furniture of the theme {theme.name} has no room for {places} places")
 
 
@@ -119,35 +145,50 @@ def _candidates(rng: Random, room: Furnished, views: int, field: float) -> Itera
             yield Stage(piece, surface, round(x, 3), z, pose, cameras)
 
 
-def _choose(rng: Random, room: Furnished, stages: list[Stage], count: int) -> list[Stage]:
+def _beside(room: Furnished, fixtures: Sequence[Fixture], stages: list[Stage]) -> list[Stage]:
+    """Those that no fixture's close-up sees. None if a fixture itself is badly placed."""
+    for fixture, piece in zip(fixtures, room.fixtures, strict=True):
+        pose = room.things[piece].pose
+        if not (stages and _seen_from_afar(room, [[pose.point(*c) for c in fixture.corners]])[0]):
+            return []
+        seen = _seen_by(map(pose.camera, fixture.cameras), np.array([s.corners() for s in stages]))
+        stages = [stage for stage, in_view in zip(stages, seen, strict=True) if not in_view]
+    return stages
+
+
+def _choose(rng: Random, room: Furnished, stages: list[Stage], wanted: Counter[int]) -> list[Stage]:
     """Spread over as many pieces as possible, in the order of the walls. None if too few fit."""
-    if len(stages) < count:
+    if len(stages) < wanted.total():
         return []
     corners = np.array([stage.corners() for stage in stages])
-    shown, distant = np.zeros(len(stages), bool), np.ones(len(stages), bool)
-    for camera in room.cameras:
-        within, touches, depths = _framed(camera, corners)
-        shown |= within
-        distant &= ~touches | (DEFAULT_SIZE / camera.spread <= FAR_SCALE * depths)
-    sees = np.array(
-        [np.any([_framed(camera, corners)[1] for camera in each.cameras], 0) for each in stages]
-    )
-    order = [n for n in rng.sample(range(len(stages)), len(stages)) if shown[n] and distant[n]]
+    usable = _seen_from_afar(room, corners)
+    sees = np.array([_seen_by(stage.cameras, corners) for stage in stages])
+    order = [n for n in rng.sample(range(len(stages)), len(stages)) if usable[n]]
     turns: Counter[int] = Counter()
     ranks = {}
     for number in order:
         turns[stages[number].piece] += 1
-        ranks[number] = turns[stages[number].piece]
+        ranks[number] = -len(stages[number].cameras), turns[stages[number].piece]
     chosen: list[int] = []
+    left = wanted.copy()
     for number in sorted(order, key=ranks.__getitem__):
-        if not (sees[number, chosen].any() or sees[chosen, number].any()):
+        views = len(stages[number].cameras)
+        if left[views] and not (sees[number, chosen].any() or sees[chosen, number].any()):
             chosen.append(number)
-    return [stages[number] for number in sorted(chosen[:count])] if len(chosen) >= count else []
+            left[views] -= 1
+    return [] if left.total() else [stages[number] for number in sorted(chosen)]
 
 
-def _framed(camera: Camera, corners: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each box: whether it is wholly in the picture, whether partly, and its depth."""
-    spots, depths = camera.project(corners)
-    low, high, ahead = spots.min(1), spots.max(1), depths.min(1) > 0.05
-    within = ahead & (low >= 0).all(1) & (high <= 1).all(1)
-    return within, ahead & (high > 0).all(1) & (low < 1).all(1), depths.mean(1)
+def _seen_from_afar(room: Furnished, boxes: ArrayLike) -> np.ndarray:
+    """For each box: whether a wall view shows all of it, and none shows it too large."""
+    corners = np.asarray(boxes)
+    shown, distant = np.zeros(len(corners), bool), np.ones(len(corners), bool)
+    for camera in room.cameras:
+        within, touches, depths = camera.frames(corners)
+        shown |= within
+        distant &= ~touches | (DEFAULT_SIZE / camera.spread <= FAR_SCALE * depths)
+    return shown & distant
+
+
+def _seen_by(cameras: Iterable[Camera], corners: np.ndarray) -> np.ndarray:
+    return np.array([camera.frames(corners)[1] for camera in cameras]).any(0)

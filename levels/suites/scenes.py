@@ -8,9 +8,14 @@ from pydantic import Field, model_validator
 
 from levels.findings import Finding
 from levels.frozen import Frozen
+from levels.props.build import TASKS as PROP_TASKS
+from levels.question import KEYED_TASKS
+from levels.rooms.graph import MAX_DEPTH
 from levels.scenes.assist import Assist, assisted
 from levels.scenes.build import build_scene
 from levels.scenes.checks import check_mechanism
+from levels.scenes.escapes.build import build_escape
+from levels.scenes.finding import as_password_clue, build_props
 from levels.scenes.ladder import (
     MAX_CLUTTER,
     MAX_PLACES,
@@ -22,6 +27,7 @@ from levels.scenes.ladder import (
 )
 from levels.scenes.mechanisms import BUILT_IN, get_mechanism
 from levels.scenes.theme import built_in_themes, get_theme
+from levels.scenes.traps import NOTE_FIELD
 from levels.schema import Level
 from levels.suite import Draw, Suite, SuiteLevels
 from levels.variants import Variant, VariantDial, build_variant
@@ -33,7 +39,10 @@ RUNGS = (*range(1, 11), *range(12, 21, 2))
 class Dials(Frozen):
     rung: int | None = Field(default=None, ge=1, le=MAX_RUNG)
     mechanism: str | None = None
-    task: Literal["password", "sequence"] | None = None
+    task: (
+        Literal["password", "sequence", "prop_collection", "prop_usage", "password_clue"] | None
+    ) = None
+    depth: int | None = Field(default=None, ge=1, le=MAX_DEPTH)
     theme: str | None = None
     assist: Assist | None = None
     variant: VariantDial = "original"
@@ -51,6 +60,15 @@ class Dials(Frozen):
     def _can_be_built(self) -> Self:
         if self.theme is not None:
             get_theme(self.theme)
+        keyed = self.task in KEYED_TASKS
+        if keyed and self.depth:
+            raise ValueError(f"{self.task} is a single question, and takes no depth")
+        if (keyed or self.depth) and (self.assist or self.variant != "original"):
+            raise ValueError("assist and variant are for a single password or sequence")
+        if self.task in PROP_TASKS and self.mechanism:
+            raise ValueError(f"{self.task} has no mechanism")
+        if self.depth and self.mechanism and get_mechanism(self.mechanism).field < NOTE_FIELD:
+            raise ValueError(f"{self.mechanism} is too small to share a room with other locks")
         if not self.mechanisms():
             raise ValueError(f"{self.mechanism} is not a {self.task} mechanism")
         return self
@@ -58,7 +76,8 @@ class Dials(Frozen):
     def mechanisms(self, rung: int = MAX_RUNG) -> list[str]:
         """Rung 1 is a code to find, and each further rung brings five more mechanisms."""
         names = BUILT_IN if self.mechanism is None else (self.mechanism,)
-        return [n for n in names if self.task in (None, get_mechanism(n).task)][: 5 * rung - 4]
+        task = None if self.task in KEYED_TASKS else self.task
+        return [n for n in names if task in (None, get_mechanism(n).task)][: 5 * rung - 4]
 
     def mix(self) -> dict[tuple[int, str, int], int]:
         """Rungs are equally common, and so are the mechanisms of each."""
@@ -81,7 +100,16 @@ def build(draw: Draw, dials: Dials) -> Level:
     def one(room: Draw, variant: Variant) -> Level:
         rung, mechanism, _ = room.from_mix(dials.mix())
         theme = get_theme(dials.theme or room.rng("theme").choice(built_in_themes()))
-        level = build_scene(room, variant, get_mechanism(mechanism), dials.difficulty(rung), theme)
+        chosen, hard = get_mechanism(mechanism), dials.difficulty(rung)
+        if dials.depth:
+            # Each lock has a mechanism of its own, so even rung 1 needs those of rung 2.
+            others = [get_mechanism(name) for name in Dials().mechanisms(max(rung, 2))]
+            level = build_escape(room, dials.depth, chosen, others, hard, theme)
+        elif dials.task in PROP_TASKS:
+            level = build_props(room, dials.task, hard, theme)
+        else:
+            level = build_scene(room, variant, chosen, hard, theme)
+            level = as_password_clue(level, chosen) if dials.task == "password_clue" else level
         level = level.model_copy(update={"tags": (*level.tags, ("rung", str(rung)))})
         return assisted(level, dials.assist) if dials.assist else level
 

@@ -99,7 +99,16 @@ def _loop(paint: Paint) -> Mesh:
 
 
 def cabinet(rng: Random) -> Mesh:
-    turned = [(0.5, 0), (0.8, 0.04), (0.5, 0.1), (0.7, 0.3), (1, 0.72), (0.6, 0.8), (1, 0.86), (1, 1)]
+    turned = [
+        (0.5, 0),
+        (0.8, 0.04),
+        (0.5, 0.1),
+        (0.7, 0.3),
+        (1, 0.72),
+        (0.6, 0.8),
+        (1, 0.86),
+        (1, 1),
+    ]
     return join(
         _case(DARK_WOOD),
         corners(spun(turned, 0.032, _RAISED - 0.06, DARK_WOOD, 10), _WIDE - 0.06, _DEEP - 0.06),
@@ -165,7 +174,11 @@ def _coffer(paint: Paint, band: Paint) -> Mesh:
         plinth(_LONG, _DEEP, 0.05, band, 0.014).at(y=0.05),
         box(_LONG, 0.03, 0.006, band).at(0, _RIM - 0.03, front + 0.002),
         corners(box(0.05, _RIM - 0.07, 0.032, band, 0.005).at(y=0.07), _LONG - 0.036, _DEEP - 0.02),
-        [ball(0.009, GOLD, 8).at(x, y, front + 0.006) for x in (-0.312, 0.312) for y in (0.16, 0.28, 0.4, 0.52)],
+        [
+            ball(0.009, GOLD, 8).at(x, y, front + 0.006)
+            for x in (-0.312, 0.312)
+            for y in (0.16, 0.28, 0.4, 0.52)
+        ],
         mirrored(pull(band, 0.12).turned(90).at(_LONG / 2, 0.42)),
     )
 

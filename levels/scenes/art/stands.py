@@ -12,9 +12,10 @@ from levels.scenes.art.objects import MODELS
 from levels.scenes.art.objects.hardware import GOLD, RED
 from levels.scenes.art.paints import BRASS, DARK_WOOD, IRON, WEAVE
 from levels.scenes.art.things.parts import forward
-from levels.scenes.mesh import Mesh, Paint, cos_sin, glow, join
+from levels.scenes.camera import Camera
+from levels.scenes.mesh import ROLES, Mesh, Paint, cos_sin, glow, join
 from levels.scenes.solids import ball, box, curve, cylinder, extrude, lathe, sheet, tube
-from levels.scenes.spec import Thing
+from levels.scenes.spec import Lighting, Room, Thing
 from levels.scenes.textures import Texture
 
 # Of an object: the size of the parts that tell what it is, such as a blade or a slot.
@@ -54,6 +55,18 @@ def on_display(name: str, turn: float = 0) -> tuple[Thing, Thing]:
     return Thing(display_stand), Thing(modelled, (name, turn)).at(y=_TOP)
 
 
+def icon_room(name: str) -> tuple[Room, Camera]:
+    """An object alone, before a plain ground."""
+    shown = Thing(modelled, (name,))
+    palette = ("#8a6a48",) * (len(ROLES) - 1)
+    room = Room((Thing(_ground), shown), palette, Lighting(), (-0.6, 1.6, 1.8))
+    return room, Camera((0, shown.mesh.size[1] / 2, 1), 0, 0, 0.26)
+
+
+def _ground(rng: Random) -> Mesh:
+    return sheet(4, 4, VELVET).at(z=-0.1)
+
+
 def name_tag(rng: Random, name: str) -> Mesh:
     """Low enough to stand before a clue."""
     face = sheet(0.1, 0.02, Paint(texture=Texture(_name, (name.upper(),)), gloss=0, glow=0.3))
@@ -70,7 +83,9 @@ def reading_lamp(rng: Random, lit: bool) -> Mesh:
     """A carrier whose card is dark and blank until the lamp over it is switched on."""
     card = Paint(CREAM, gloss=0) if lit else Paint("#4a4a52", gloss=0.3)
     bulb = Paint("#fff3c4", glow=1.8) if lit else Paint("#9aa0a0", gloss=0.95)
-    shade = lathe([(0.045, 0), (0.036, 0.014), (0.012, 0.028), (0, 0.03)], Paint("#2f7a52", gloss=0.8))
+    shade = lathe(
+        [(0.045, 0), (0.036, 0.014), (0.012, 0.028), (0, 0.03)], Paint("#2f7a52", gloss=0.8)
+    )
     neck = curve((0, 0.15, -0.014), (0, 0.27, -0.03), (0, 0.27, 0.03), (0, 0.24, 0.034))
     lever = join(cylinder(0.003, 0.026, BRASS), ball(0.008, RED).at(y=0.028))
     switch = join(

@@ -3,10 +3,17 @@
 A model faces the front and has any size: it is scaled to where it is shown.
 """
 
+import re
+
 from levels.scenes.art.objects import hardware, household, pastimes
 from levels.scenes.art.things import nautical, ornaments
 from levels.scenes.spec import Kind
 
+# In the names of small things that could be taken for one of these.
+LOOK_ALIKES = re.compile(
+    "candle|candelabra|lamp|lantern|burner|bottle|decanter|demijohn|bread|plant|cactus|flower|tool"
+    "|hourglass|top_hat|sea_shell|strongbox|trinket_box"
+)
 MODELS: dict[str, Kind] = {
     "key": hardware.door_key,
     "padlock": hardware.padlock,

@@ -119,7 +119,7 @@ def battery(rng: Random) -> Mesh:
     can = lathe([(0, 0), (20, 0), (21, 2), (21, 62), (21, 96), (19, 98), (0, 98)], RUBBER, 24)
     flash = [(3, 22), (-9, -3), (-1, -3), (-4, -22), (9, 5), (1, 5)]
     return join(
-        dipped(can, Paint("#d98a3a", gloss=0.7, metal=0.4), 62),
+        dipped(can, Paint("#d98a3a", gloss=0.7, metal=0.4), 62, 98),
         cylinder(16, 1, BRIGHT).at(y=98),
         cylinder(7, 7, BRIGHT).at(y=98),
         extrude(flash, 3, YELLOW).at(0, 32, 18.6),
@@ -131,7 +131,7 @@ def battery(rng: Random) -> Mesh:
 def flashlight(rng: Random) -> Mesh:
     body = [(0, 0), (13, 0), (15, 3), (15, 84), (27, 108), (28, 124), (24, 124)]
     return join(
-        dipped(lathe(body, RED, 24), RUBBER, 108),
+        dipped(lathe(body, RED, 24), RUBBER, 108, 124),
         lathe([(24, 124), (7, 112), (0, 112)], Paint("#f4f1dc", gloss=0.9, glow=0.45), 24),
         ball(5.5, Paint("#d9cf9a", gloss=0.9)).at(y=115),
         [ring(15, 1.5, RUBBER).at(y=y) for y in range(8, 45, 7)],

@@ -73,7 +73,12 @@ def unlit_candle(rng: Random) -> Mesh:
 
 
 def corkscrew(rng: Random) -> Mesh:
-    grip = spun([(0.6, 0), (0.9, 0.08), (1, 0.3), (0.8, 0.5), (1, 0.7), (0.9, 0.92), (0.6, 1)], 11, 84, Paint("#a4622e", gloss=0.5))
+    grip = spun(
+        [(0.6, 0), (0.9, 0.08), (1, 0.3), (0.8, 0.5), (1, 0.7), (0.9, 0.92), (0.6, 1)],
+        11,
+        84,
+        Paint("#a4622e", gloss=0.5),
+    )
     worm = [*helix(8, 58, 4, 0.5), (3, 63, 0), (0, 68, 0), (0, 96, 0)]
     return join(
         tube(worm, [0.6, 1.4, *[2.2] * (len(worm) - 2)], BRIGHT),
@@ -102,22 +107,29 @@ def slice_of_bread(rng: Random) -> Mesh:
     one = join(
         extrude(symmetric(half), 13, Paint("#b56f2c", MOTTLE)),
         extrude(symmetric(half), 14, crumb).scaled(0.88, 0.88, 1).at(0, 5.5, -0.5),
-        [extrude(oval(2 * r, 1.4 * r, 8), 0.2, toned(crumb, 0.75)).at(x, y, 13.5) for x, y, r in pores],
+        [
+            extrude(oval(2 * r, 1.4 * r, 8), 0.2, toned(crumb, 0.75)).at(x, y, 13.5)
+            for x, y, r in pores
+        ],
     )
     return join(one.turned(z=4).at(14, 3, -16), one).turned(-16, x=-6)
 
 
 def toaster(rng: Random) -> Mesh:
-    return join(
-        box(116, 8, 66, RUBBER, 3),
-        box(112, 70, 62, RED, 15).at(y=4),
-        box(92, 4, 44, BRIGHT, 2).at(y=71.5),
-        [box(80, 1, 11, HOLLOW).at(0, 75, z) for z in (-10, 10)],
-        box(1, 42, 5, HOLLOW).at(56, 18),
-        box(16, 7, 20, RUBBER, 3).at(62, 50),
-        forward(cylinder(8, 5, BRIGHT)).at(24, 27, 31),
-        [box(40, 2.5, 2, BRIGHT).at(-16, y, 31) for y in (22, 29, 36)],
-    ).turned(-28).turned(x=24)
+    return (
+        join(
+            box(116, 8, 66, RUBBER, 3),
+            box(112, 70, 62, RED, 15).at(y=4),
+            box(92, 4, 44, BRIGHT, 2).at(y=71.5),
+            [box(80, 1, 11, HOLLOW).at(0, 75, z) for z in (-10, 10)],
+            box(1, 42, 5, HOLLOW).at(56, 18),
+            box(16, 7, 20, RUBBER, 3).at(62, 50),
+            forward(cylinder(8, 5, BRIGHT)).at(24, 27, 31),
+            [box(40, 2.5, 2, BRIGHT).at(-16, y, 31) for y in (22, 29, 36)],
+        )
+        .turned(-28)
+        .turned(x=24)
+    )
 
 
 def watering_can(rng: Random) -> Mesh:

@@ -3,9 +3,9 @@
 from random import Random
 
 from levels.scenes.art.decor.relief import rectangle
-from levels.scenes.art.objects.hardware import BRIGHT, GOLD, RED, YELLOW
+from levels.scenes.art.objects.hardware import BRIGHT, GOLD, RED
 from levels.scenes.art.things.materials import CHINA, HOLLOW, LEAF, RUBBER, TIMBER, toned
-from levels.scenes.art.things.parts import around, bent, corners, egg, forward, mirrored, spun
+from levels.scenes.art.things.parts import around, corners, egg, forward, mirrored, spun
 from levels.scenes.mesh import Mesh, Paint, cos_sin, join
 from levels.scenes.solids import ball, box, cylinder, extrude, lathe, oval, ring, tube
 
@@ -31,16 +31,24 @@ def piggy_bank(rng: Random) -> Mesh:
         spun([(1, 0), (1, 0.8), (0.85, 1)], 13, 14, toned(_PINK, 0.8)),
         [egg(2.4, 1.5, 3.8, HOLLOW).at(x, 14) for x in (-4.5, 4.5)],
     )
-    curl = [(5 * y, 58 + 5 * x + n * 0.02, -48 - n * 0.025) for n in range(0, 600, 40) for x, y in [cos_sin(n)]]
-    return join(
-        egg(40, 38, 50, _PINK, 24).at(y=48),
-        forward(snout).at(0, 45, 45),
-        mirrored(ball(3.6, HOLLOW).at(15, 63, 40.5)),
-        mirrored(cylinder(11, 20, toned(_PINK, 0.8), top=0).turned(x=20, z=-25).at(19, 73, 24)),
-        corners(cylinder(8, 22, _PINK, top=11), 42, 50),
-        tube(curl, 2, _PINK),
-        box(7, 6, 34, HOLLOW, 2).at(0, 80.6, -4),
-    ).turned(-52).turned(x=22)
+    curl = [
+        (5 * y, 58 + 5 * x + n * 0.02, -48 - n * 0.025)
+        for n in range(0, 600, 40)
+        for x, y in [cos_sin(n)]
+    ]
+    return (
+        join(
+            egg(40, 38, 50, _PINK, 24).at(y=48),
+            forward(snout).at(0, 45, 45),
+            mirrored(ball(3.6, HOLLOW).at(15, 63, 40.5)),
+            mirrored(cylinder(11, 20, toned(_PINK, 0.8), top=0).turned(x=20, z=-25).at(19, 73, 24)),
+            corners(cylinder(8, 22, _PINK, top=11), 42, 50),
+            tube(curl, 2, _PINK),
+            box(7, 6, 34, HOLLOW, 2).at(0, 80.6, -4),
+        )
+        .turned(-52)
+        .turned(x=22)
+    )
 
 
 def dart(rng: Random) -> Mesh:
@@ -60,7 +68,9 @@ def dartboard(rng: Random) -> Mesh:
     for sector in range(20):
         for band, (near, far) in enumerate(bands):
             paint = ((RUBBER, _WHITE), (RED, green))[band % 2][sector % 2]
-            outline = [(r * cos, r * sin * s) for r, s in ((near, -1), (far, -1), (far, 1), (near, 1))]
+            outline = [
+                (r * cos, r * sin * s) for r, s in ((near, -1), (far, -1), (far, 1), (near, 1))
+            ]
             parts.append(extrude(outline, 0.5, paint).turned(z=18 * sector).at(z=10))
     return join(
         forward(cylinder(57, 10, RUBBER, 36)),
@@ -76,7 +86,10 @@ def carrot(rng: Random) -> Mesh:
     green = toned(LEAF, 1.7)
     sprig = join(
         tube([(0, 0, 0), (0, 30, 0)], 1.8, green),
-        [egg(4.5, 10, 2, green).at(y=8).turned(z=z).at(y=y) for z, y in ((0, 30), (42, 22), (-42, 22))],
+        [
+            egg(4.5, 10, 2, green).at(y=8).turned(z=z).at(y=y)
+            for z, y in ((0, 30), (42, 22), (-42, 22))
+        ],
     )
     return join(
         spun(root, 16, 104, _ORANGE),
@@ -119,7 +132,9 @@ def drumsticks(rng: Random) -> Mesh:
 
 
 def drum(rng: Random) -> Mesh:
-    cord = [(51 * x, 50.0 if n % 2 else 8.0, 51 * z) for n in range(17) for x, z in [cos_sin(22.5 * n)]]
+    cord = [
+        (51 * x, 50.0 if n % 2 else 8.0, 51 * z) for n in range(17) for x, z in [cos_sin(22.5 * n)]
+    ]
     return join(
         cylinder(48, 56, RED, 32),
         cylinder(46, 1, _WHITE, 32).at(y=56),
@@ -131,13 +146,17 @@ def drum(rng: Random) -> Mesh:
 def basketball(rng: Random) -> Mesh:
     seam = ring(49.6, 1.3, HOLLOW, 36)
     side = ring(35.5, 1.3, HOLLOW, 32).at(y=34.7).turned(z=90)
-    return join(ball(50, _ORANGE, 32), seam, seam.turned(z=90), mirrored(side)).turned(14, x=10, z=-18)
+    return join(ball(50, _ORANGE, 32), seam, seam.turned(z=90), mirrored(side)).turned(
+        14, x=10, z=-18
+    )
 
 
 def hoop(rng: Random) -> Mesh:
     def strand(way: int) -> Mesh:
         rows = ((22, 0), (17, -14), (13.5, -28), (12.5, -42))
-        knots = [(r * x, y, r * z) for n, (r, y) in enumerate(rows) for x, z in [cos_sin(way * 20 * n)]]
+        knots = [
+            (r * x, y, r * z) for n, (r, y) in enumerate(rows) for x, z in [cos_sin(way * 20 * n)]
+        ]
         return tube(knots, 0.9, _WHITE, 4)
 
     def frame(width: float, height: float) -> Mesh:
