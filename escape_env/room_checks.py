@@ -33,7 +33,7 @@ def check_rooms(levels: SuiteLevels, drawn: int) -> Report:
     for index, level in enumerate(levels):
         riddles = blueprint(levels.draw(index), levels.dials)[1].riddles
         checks = {
-            "planning": _planning(level),
+            "planning": planning_problems(level),
             "solving": _solving(level, riddles),
             "guessing": _guessing(level, riddles),
         }
@@ -46,13 +46,14 @@ def check_rooms(levels: SuiteLevels, drawn: int) -> Report:
     return Report(suite="rooms", findings=tuple(findings))
 
 
-def _planning(level: Level) -> Iterator[str]:
+def planning_problems(level: Level) -> Iterator[str]:
     try:
         found = plan(level)
     except DeadEnd as error:
         yield str(error)
         return
-    if not found.shortest:
+    # Sightings can be met in more ways than the planner tries.
+    if not (found.shortest or level.pointing):
         yield "the plan is not known to be the shortest"
     if sum(action.startswith(("enter ", "use ")) for action in found.actions) < len(level.locks):
         yield "a lock can be skipped"

@@ -117,6 +117,10 @@ def _check_suite(suite: str, seeds: int, drawn: int) -> bool:
     levels = load_suite(suite, "train", seeds)
     if levels.suite.name == "rooms":
         report = check_rooms(levels, drawn)
+    elif levels.suite.name == "scenes":
+        from escape_env.scene_checks import check_scenes
+
+        report = check_scenes(levels, drawn)
     else:
         report = check_suite(suite, seeds=seeds, drawn=drawn)
     for group in dict.fromkeys(finding.group for finding in report.findings):

@@ -8,7 +8,7 @@ import numpy as np
 from levels.art import clue_size
 from levels.art.content import CLUE_AREA
 from levels.picture import DEFAULT_SIZE, render
-from levels.props.catalogue import PAIRS, THINGS, compatible
+from levels.props.catalogue import PAIRS, THINGS, Drawable, compatible
 from levels.props.pictures import Displayed
 from levels.props.truth import ask, words_in
 from levels.question import Fact, Question
@@ -34,7 +34,7 @@ def solve(
     known = [(view, name) for view, facts in seen.items() for name in _objects(facts)]
     possible = [(view, name) for view in unseen for name in _NAMES]
     if question.task == "prop_usage":
-        carried = [("", _CARRIED[question.text])] if question.text in _CARRIED else []
+        carried = [("", name) for text, name in _CARRIED.items() if question.text.startswith(text)]
         candidates = [(one, other) for one in carried for other in known]
         unsure = [(one, other) for one in carried for other in possible]
     else:
@@ -43,7 +43,7 @@ def solve(
     return _plausible(candidates) or _plausible(unsure)
 
 
-def problems(level: Level) -> list[str]:
+def problems(level: Level, among: Collection[Drawable] = THINGS) -> list[str]:
     """What makes a prop room unfair, judged without its pixels. Empty if nothing does."""
     question, solution = level.exit.question, level.exit.solution
     if question is None or solution is None:
@@ -70,7 +70,7 @@ def problems(level: Level) -> list[str]:
     if shared := right & words_in(name for foil in solution.foils for name in foil):
         found.append(f"a foil uses the word {min(shared)!r}, which a right reply may use too")
     labels = {view.label.lower() for view in level.views} | words_in(v.label for v in level.views)
-    if told := labels & {word.lower() for thing in THINGS for word in thing.words}:
+    if told := labels & {word.lower() for thing in among for word in thing.words}:
         found.append(f"a label names the object {min(told)!r}")
     return found
 

@@ -1,7 +1,7 @@
 """Whether rooms are fair, judged from the pixels that each view gives to each clue."""
 
 import math
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 
@@ -14,7 +14,7 @@ from levels.question import Sighting
 from levels.scenes.camera import Camera, box_around
 from levels.scenes.evidence import ILLEGIBLE, LEGIBLE, clue_name
 from levels.scenes.ladder import Difficulty
-from levels.scenes.mechanism import Mechanism
+from levels.scenes.mechanism import Answers, Mechanism
 from levels.scenes.picture import Shot
 from levels.scenes.render.world import world_of
 from levels.scenes.spec import Thing
@@ -35,21 +35,30 @@ _FEW, _PROBE = 400, 137
 
 
 def check_mechanism(mechanism: Mechanism, levels: Sequence[Level], drawn: int) -> list[Finding]:
-    survey = lru_cache(maxsize=1)(lambda level: Survey(mechanism, level))
-    checks: dict[str, Check] = {
-        "legible": lambda level: list(survey(level).illegible()),
-        "margins": lambda level: list(survey(level).borderline()),
-        "unique": lambda level: list(survey(level).ambiguous()),
-        "leaks": lambda level: list(survey(level).leaks()),
-        "pixels": lambda level: list(survey(level).faint()),
+    checks = survey_checks(lru_cache(maxsize=1)(lambda level: [Survey(mechanism, level)]))
+    return check_group(mechanism.name, levels, drawn, checks, partial(code_guesses_of, mechanism))
+
+
+def survey_checks(surveys: "Callable[[Level], Sequence[Survey]]") -> dict[str, Check]:
+    """`surveys` gives one for each lock of a level."""
+
+    def of_each(check: Callable[[Survey], Iterator[str]]) -> Check:
+        return lambda level: [problem for survey in surveys(level) for problem in check(survey)]
+
+    return {
+        "legible": of_each(Survey.illegible),
+        "margins": of_each(Survey.borderline),
+        "unique": of_each(Survey.ambiguous),
+        "leaks": of_each(Survey.leaks),
+        "pixels": of_each(Survey.faint),
     }
-    return check_group(mechanism.name, levels, drawn, checks, partial(_guesses, mechanism))
 
 
 class Survey:
     """One level's clues, as the ids of its pictures show them. Each check yields its problems."""
 
-    def __init__(self, mechanism: Mechanism, level: Level) -> None:
+    def __init__(self, mechanism: Mechanism | None, level: Level) -> None:
+        """With no mechanism it can measure clues, but not solve them."""
         self._mechanism, self._solution = mechanism, solution_of(level)
         self._shots = {v.name: v.picture for v in level.views if isinstance(v.picture, Shot)}
         self._world = world_of(next(iter(self._shots.values())).room)
@@ -174,6 +183,7 @@ class Survey:
         def masked(number: int, thing: Thing) -> Thing:
             return thing._replace(params=()) if thing.detail and number not in readable else thing
 
+        assert self._mechanism
         things = [masked(number, thing) for number, thing in enumerate(self._things)]
         return list(islice(corrected(self._mechanism.solve(things), things), 2))
 
@@ -191,9 +201,13 @@ class Survey:
         return clue_name(self._world, clue)
 
 
-def _guesses(mechanism: Mechanism, level: Level) -> Guesses:
+def answers_of(mechanism: Mechanism, level: Level) -> Answers:
     tags = dict(level.tags)
-    answers = mechanism.answers(Difficulty(*(int(tags[name]) for name in Difficulty._fields)))
+    return mechanism.answers(Difficulty(*(int(tags[name]) for name in Difficulty._fields)))
+
+
+def code_guesses_of(mechanism: Mechanism, level: Level) -> Guesses:
+    answers = answers_of(mechanism, level)
     # An order that is never the alphabet's makes each other one slightly more likely.
     part = (answers.total + 1) / answers.total / len(answers.symbols)
     return code_guesses(solution_of(level).answer, 1 / answers.total, part)

@@ -30,6 +30,8 @@ FIELD = 0.5
 # In a wall view no stage is larger than this, in pixels a metre.
 FAR_SCALE = 130
 _DISTANCE = 0.72
+# The part of a fixture's close-up that no neighbour's door may reach into.
+_MIDDLE = 0.9
 _ENDS = {1: ("",), 2: ("left", "right"), 3: ("left", "middle", "right")}
 
 
@@ -64,6 +66,8 @@ class Fixture(NamedTuple):
     cameras: tuple[Camera, ...]
     corners: tuple[Point, ...]
     """Around where it can hold clues."""
+    sweep: tuple[Point, ...]
+    """Points all over what swings or slides out of it."""
 
 
 def view_centres(views: int) -> list[float]:
@@ -146,13 +150,22 @@ def _candidates(rng: Random, room: Furnished, views: int, field: float) -> Itera
 
 
 def _beside(room: Furnished, fixtures: Sequence[Fixture], stages: list[Stage]) -> list[Stage]:
-    """Those that no fixture's close-up sees. None if a fixture itself is badly placed."""
-    for fixture, piece in zip(fixtures, room.fixtures, strict=True):
-        pose = room.things[piece].pose
-        if not (stages and _seen_from_afar(room, [[pose.point(*c) for c in fixture.corners]])[0]):
+    """Those that fixtures neither see nor hide. None if a fixture itself is badly placed."""
+    poses = [room.things[piece].pose for piece in room.fixtures]
+    cameras = [[*map(pose.camera, f.cameras)] for pose, f in zip(poses, fixtures, strict=True)]
+    for fixture, pose, own in zip(fixtures, poses, cameras, strict=True):
+        sweep = np.array([[pose.point(*point)] for point in fixture.sweep])
+        others = (camera for each in cameras if each is not own for camera in each)
+        middles = [camera._replace(spread=_MIDDLE * camera.spread) for camera in others]
+        in_place = _seen_from_afar(room, [[pose.point(*c) for c in fixture.corners]])[0]
+        if not (stages and in_place) or _seen_by(middles, sweep).any():
             return []
-        seen = _seen_by(map(pose.camera, fixture.cameras), np.array([s.corners() for s in stages]))
-        stages = [stage for stage, in_view in zip(stages, seen, strict=True) if not in_view]
+        seen = _seen_by(own, np.array([stage.corners() for stage in stages]))
+        stages = [
+            stage
+            for stage, in_view in zip(stages, seen, strict=True)
+            if not (in_view or _seen_by(stage.cameras, sweep).any())
+        ]
     return stages
 
 

@@ -15,7 +15,9 @@ from levels.scenes.assist import Assist, assisted
 from levels.scenes.build import build_scene
 from levels.scenes.checks import check_mechanism
 from levels.scenes.escapes.build import build_escape
+from levels.scenes.escapes.checks import check_escapes
 from levels.scenes.finding import as_password_clue, build_props
+from levels.scenes.finding_checks import check_password_clues, check_props
 from levels.scenes.ladder import (
     MAX_CLUTTER,
     MAX_PLACES,
@@ -30,6 +32,7 @@ from levels.scenes.theme import built_in_themes, get_theme
 from levels.scenes.traps import NOTE_FIELD
 from levels.schema import Level
 from levels.suite import Draw, Suite, SuiteLevels
+from levels.validity.groups import Check
 from levels.variants import Variant, VariantDial, build_variant
 
 # The rungs of the default mix: every one at first, where models differ most.
@@ -116,14 +119,29 @@ def build(draw: Draw, dials: Dials) -> Level:
     return build_variant(replace(draw, salt=dials.salt or ""), dials.variant, one)
 
 
-def check(levels: SuiteLevels, drawn: int) -> Iterator[Finding]:
-    """The levels are shared out among the mechanisms, since each takes a tenth of a second."""
-    names = levels.dials.mechanisms(levels.dials.rung or MAX_RUNG)
-    share = SuiteLevels(levels.suite, levels.split, -(-len(levels) // len(names)), levels.dials)
+def check(levels: SuiteLevels, drawn: int, **of_whole_rooms: Check) -> Iterator[Finding]:
+    """The levels are shared out among the mechanisms, tasks and depths that the dials allow."""
+    dials = levels.dials
+    names = dials.mechanisms(dials.rung or MAX_RUNG)
+    known = {one.name: one for one in map(get_mechanism, (*BUILT_IN, *names))}
+    every = not (dials.task or dials.depth or dials.mechanism or dials.assist)
+    every &= dials.variant == "original"
+    tasks = [task for task in KEYED_TASKS if every or task == dials.task]
+    depths = [depth for depth in range(1, MAX_DEPTH + 1) if every or depth == dials.depth]
+    names = [] if dials.depth or dials.task in KEYED_TASKS else names
+    size = -(-len(levels) // (len(names) + len(tasks) + len(depths)))
+    share = SuiteLevels(levels.suite, levels.split, size, dials)
     for name in names:
-        yield from check_mechanism(
-            get_mechanism(name), share.narrowed(mechanism=name, assist=None), drawn
-        )
+        narrowed = share.narrowed(mechanism=name, assist=None)
+        yield from check_mechanism(get_mechanism(name), narrowed, drawn)
+    for task in tasks:
+        if task in PROP_TASKS:
+            yield from check_props(task, share.narrowed(task=task), drawn)
+        else:
+            yield from check_password_clues(known, share.narrowed(task=task), drawn)
+    for depth in depths:
+        rooms = share.narrowed(depth=depth)
+        yield from check_escapes(f"depth {depth}", known, rooms, drawn, of_whole_rooms)
 
 
 SUITE = Suite("scenes", 1, build, Dials, test_size=210, checks=check)

@@ -37,7 +37,7 @@ def test_every_card_mechanism_can_be_printed():
 
 
 def test_the_suite_shares_the_levels_out_among_its_mechanisms():
-    report = check_suite("scenes,rung=2", seeds=6, drawn=1)
+    report = check_suite("scenes,rung=2,variant=keep", seeds=6, drawn=1)
     assert report.passed
     assert [(f.group, f.tested) for f in report.findings if f.check == "leaks"] == [
         (name, 1) for name in BUILT_IN[:6]

@@ -51,7 +51,7 @@ class Container(NamedTuple):
             return Pose((0, _RAISED + _WALL + 0.003, 0.05))
         if self.motion == "lid":
             return Pose((0, _RIM + 0.002 if opened else 0.2, 0.02))
-        return self.leaf_pose(opened).then((0, _DRAWER_FLOOR + 0.002, 0.03))
+        return self.leaf_pose(opened).then((0, _DRAWER_FLOOR + 0.002, -0.04))
 
 
 def _shell(width: float, height: float, depth: float, wall: float, paint: Paint) -> Mesh:

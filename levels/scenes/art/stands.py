@@ -82,7 +82,7 @@ def _name(text: str) -> Image.Image:
 def reading_lamp(rng: Random, lit: bool) -> Mesh:
     """A carrier whose card is dark and blank until the lamp over it is switched on."""
     card = Paint(CREAM, gloss=0) if lit else Paint("#4a4a52", gloss=0.3)
-    bulb = Paint("#fff3c4", glow=1.8) if lit else Paint("#9aa0a0", gloss=0.95)
+    bulb = Paint("#fff3c4", glow=1.8) if lit else Paint("#565c60", gloss=0.95)
     shade = lathe(
         [(0.045, 0), (0.036, 0.014), (0.012, 0.028), (0, 0.03)], Paint("#2f7a52", gloss=0.8)
     )

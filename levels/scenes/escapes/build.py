@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from levels.question import Fact
 from levels.scenes.art.stands import icon_room
 from levels.scenes.build import question_of, solution_of
-from levels.scenes.camera import Camera
 from levels.scenes.dressing import LOCK_VIEW, cameras_of, facts_of, views_of
 from levels.scenes.escapes.blueprint import Blueprint, Code, draw_blueprint, target_of
 from levels.scenes.escapes.staging import SWITCH, Spot, Staged, staged
@@ -33,12 +32,8 @@ def build_escape(
     plans = draw_blueprint(draw.rng(f"locks at depth {depth}"), depth, hard, first_choice, others)
     stage = staged(draw.rng("room"), without_lookalikes(theme), plans, hard)
     rules = _Rules(plans, stage, hard)
-    mechanisms = {
-        f"{name} mechanism": opener.mechanism.name
-        for name, opener in zip(plans.locks, plans.openers, strict=True)
-        if isinstance(opener, Code)
-    }
-    tags = {"theme": theme.name, "depth": depth, "mechanism": first_choice.name, **mechanisms}
+    mechanisms = "+".join(each.mechanism.name for each in plans.openers if isinstance(each, Code))
+    tags = {"theme": theme.name, "depth": depth, "mechanisms": mechanisms}
     return Level(
         id=draw.id,
         family=draw.family,
@@ -142,7 +137,7 @@ class _Rules:
     def _changes(self, view: str, states: Sequence[Sequence[str]]) -> Iterator[Change]:
         for state in states:
             room = self._stage.room.at(events := self._with_causes(set(state)))
-            camera: Camera = cameras_of(room, self._stage.furnished)[view]
+            camera = cameras_of(room, self._stage.furnished)[view]
             facts = self._facts(events).get(view, ())
             yield Change(after=tuple(state), picture=Shot(room=room, camera=camera), facts=facts)
 

@@ -1,8 +1,11 @@
 """Putting a blueprint's containers, locks, clues and items in a furnished room."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from random import Random
 from typing import NamedTuple
+
+import numpy as np
 
 from levels.picture import DEFAULT_SIZE
 from levels.scenes.art.containers import TINTS, Container, hasp, latch
@@ -30,8 +33,8 @@ from levels.scenes.theme import FORMS, Theme
 from levels.schema import EXIT
 
 SWITCH = "lamp switch"
-# What a close-up of a container takes in: at most, with a clue; and with none.
-_WIDEST, _WHOLE_PIECE = 0.66, 0.86
+# What a close-up of a container takes in: at most, for a lock's face and a clue; and with neither.
+_LOCK, _WIDEST, _WHOLE_PIECE = 0.6, 0.66, 0.86
 
 
 class Spot(NamedTuple):
@@ -115,18 +118,24 @@ def _fixture(rng: Random, plans: Blueprint, number: int) -> Fixture:
     lock, inside, turn = container.lock_pose(False), container.inside(True), rng.randint(3, 8)
     if isinstance(opener, Code):
         field = _widest(opener.design.lock.things if opener.design.lock else ())
-        shut = _framing(lock.then(turn=turn), 8, field)
+        shut = _framing(lock.then(turn=turn), 8, min(field, _LOCK))
     else:
         rise = 0.1 * (container.motion != "door")
         shut = _framing(lock.then((0, rise, 0), turn), 14, _WHOLE_PIECE)
     if container.motion == "drawer":
-        opened = _framing(inside.then((0, 0.04, 0), turn), 52, 0.72)
+        opened = _framing(inside.then((0, 0.04, 0.05), turn), 56, 0.72)
     elif find.prop:
         opened = _framing(inside.then((0, 0.14, 0), turn), 12, _widest(find.prop.things))
     else:
         opened = _framing(inside.then((0, 0.14, 0), 2 * turn), 12, _WHOLE_PIECE)
     space = [at.point(x, y, 0) for at in (lock, inside) for x in (-0.2, 0.2) for y in (-0.1, 0.2)]
-    return Fixture(Thing(container.body, tint=rng.choice(TINTS)), (shut, opened), tuple(space))
+    leaf = Thing(container.leaf, (True,), container.leaf_pose(True))
+    sides = (
+        np.linspace(low, high, 5).tolist() for low, high in zip(*leaf.mesh.bounds, strict=True)
+    )
+    sweep = tuple(leaf.pose.point(*point) for point in product(*sides))
+    body = Thing(container.body, tint=rng.choice(TINTS))
+    return Fixture(body, (shut, opened), tuple(space), sweep)
 
 
 def _framing(target: Pose, pitch: float, field: float) -> Camera:
