@@ -12,11 +12,21 @@ MAX_TEXT = 10_000
 
 class Move(Frozen):
     verb: Literal[
-        "inspect", "zoom", "click", "answer", "enter", "take", "use", "combine", "hint", "abstain"
+        "inspect",
+        "zoom",
+        "click",
+        "answer",
+        "enter",
+        "take",
+        "press",
+        "use",
+        "combine",
+        "hint",
+        "abstain",
     ]
     thing: str = Field(default="", max_length=MAX_TEXT)
     target: str = Field(default="", max_length=MAX_TEXT)
-    """For a click, the place that the page had lit up."""
+    """For a click, the place, item or button that the page had lit up."""
 
     def spell(self) -> str:
         """The words that an agent would send."""

@@ -31,11 +31,15 @@ class Sights:
     def note(self, obs: Observation, info: Info) -> None:
         image = Image.fromarray(obs["image"])
         self.latest = self._keep(image)
-        shown = {"picture": self.latest, "spots": _spots(info)}
+        shown = {"picture": self.latest, "spots": _spots(info, "boxes")}
+        shown["targets"] = _spots(info, "targets")
         zoomed = is_zoomed(info)
         self.zoomed = shown if zoomed else None
         whole = self._views[info["view"]] if zoomed else shown
-        self._views[info["view"]] = whole | {"items": info["items"]}
+        self._views[info["view"]] = whole | {
+            "items": info["items"],
+            "buttons": info.get("buttons", ()),
+        }
         for item in self._level.items:
             known = item.name in (*info["items"], *info["inventory"])
             if known and item.icon and item.name not in self._icons:
@@ -56,6 +60,8 @@ class Sights:
                     "spots": seen["spots"],
                     "unseen": name in info["unseen"],
                     "items": [self.item(item) for item in seen["items"]],
+                    "buttons": seen.get("buttons", ()),
+                    "targets": seen.get("targets"),
                 }
             )
         return scenes
@@ -80,8 +86,8 @@ class Sights:
         return key
 
 
-def _spots(info: Info) -> list[tuple[str, list[float]]] | None:
-    """The places in the picture, as fractions of it. None where zoom and click are off."""
-    if "boxes" not in info:
+def _spots(info: Info, kind: str) -> list[tuple[str, list[float]]] | None:
+    """The places or targets in the picture, as fractions of it. None where zoom and click are off."""
+    if kind not in info:
         return None
-    return [(name, [at / info["extent"] for at in box]) for name, box in info["boxes"].items()]
+    return [(name, [at / info["extent"] for at in box]) for name, box in info[kind].items()]

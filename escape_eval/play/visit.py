@@ -47,6 +47,12 @@ class Visit:
         if move.verb == "zoom":
             self._foreseen(move.spell())
             return move.spell()
+        for verb, kind in (("take", "items"), ("press", "buttons")):
+            if move.target in self._recorder.info.get(kind, ()):
+                with suppress(Refused):
+                    if move.target in self._foreseen(move.spell()).events:
+                        return move.spell()
+                return spell(Action(verb, move.target))
         # A place is lit up as a box, in whose corners a click can reach something else.
         left, top, right, bottom = self._recorder.info["boxes"].get(move.target, (0, 0, 0, 0))
         for action in (move.spell(), f"click {(left + right) / 2:g} {(top + bottom) / 2:g}"):

@@ -1,8 +1,8 @@
 // The picture, its hotspots, the list of scenes and the inventory.
 import { button, byId, chip, el, focusKey, picture, put, speak } from "./dom.js";
-import { act, change, closeUp, playing, room, scene, title, ui, worded } from "./store.js";
+import { act, change, closeUp, inFront, playing, room, scene, title, ui, worded } from "./store.js";
 import { atWall, back, canStepBack, clickOn, costs, main, neighbour, turn, visit } from "./walk.js";
-import { inset, mustReturn } from "./zoom.js";
+import { coordinates, inset, mustReturn, pointOf } from "./zoom.js";
 
 const SLOTS = 5;
 const status = (place) => (!place.picture ? "not seen" : place.unseen ? "changed" : "seen");
@@ -24,19 +24,19 @@ export function drawStage() {
   const source = `/pictures/${(closeUp() ?? place).picture}`;
   if (image.getAttribute("src") !== source) image.src = source;
   image.alt = `Picture of ${title(place)}`;
-  put(byId("spots"), hotspots(place), itemTarget(place));
+  put(byId("spots"), hotspots(place), handles(place), itemTarget(place));
   put(byId("turns"), atWall() && !closeUp() && [-1, 1].map(turning));
   const last = ui.recalled ? { text: "As you last saw it." } : room().journal.at(-1);
   const revealed = playing() && last?.reveals?.length && ` Now you can look at: ${last.reveals.map(scene).map(title).join(", ")}.`;
   put(byId("message"), worded(last?.text ?? "You enter the room."), revealed || null).dataset.kind = last?.kind ?? "";
-  put(byId("pickups"), playing() && place.items.map((item) => pickup(place, item)));
+  put(byId("pickups"), playing() && atHand(place).map((thing) => pickup(place, thing)));
   drawInventory();
 }
 
-// A level does not say where in its picture an item lies, so among several the buttons decide.
+// Where a level does not say where an item lies, the buttons decide among several.
 export function reachForItem(event) {
   const buttons = byId("pickups").children;
-  if (event.target.id !== "spots" || ui.looking === main().name) return;
+  if (event.target.id !== "spots" || ui.looking === main().name || scene(ui.looking).targets?.length) return;
   if (buttons.length === 1) buttons[0].click();
   else buttons[0]?.focus({ focusVisible: true });
 }
@@ -116,14 +116,32 @@ function itemTarget(place) {
 
 export const use = (item, lock) => act("use", item, lock, () => (ui.held = null));
 
-function pickup(place, item) {
-  const away = place.name !== room().view;
-  const take = async () => {
-    if (away && !(await act("inspect", place.name))) return;
-    if (playing()) await act("take", item.name);
-  };
-  const words = `Take ${item.name}${away ? " (2 steps)" : ""}`;
-  return button(`take ${item.name}`, take, { class: "pickup" }, icon(item), words);
+const atHand = (place) => [
+  ...place.items.map((item) => ({ ...item, verb: "take", words: `Take ${item.name}` })),
+  ...place.buttons.map((name) => ({ name, verb: "press", words: `Press ${name}` })),
+];
+
+async function handle(place, { verb, name }) {
+  if (place.name !== room().view && !(await act("inspect", place.name))) return;
+  if (playing()) await act(verb, name);
+}
+
+function pickup(place, thing) {
+  const words = `${thing.words}${place.name !== room().view ? " (2 steps)" : ""}`;
+  const face = thing.verb === "take" ? icon(thing) : el("i", { "aria-hidden": "true" }, "☛");
+  return button(`${thing.verb} ${thing.name}`, () => handle(place, thing), { class: "pickup" }, face, words);
+}
+
+// The items and buttons in the picture. Keys reach them in the row under it.
+function handles(place) {
+  const boxes = new Map((closeUp() ?? place).targets ?? []);
+  return atHand(place).filter(({ name }) => playing() && boxes.has(name)).map((thing) => {
+    const click = (event) => (inFront() ? act("click", coordinates(pointOf(event)), thing.name) : handle(place, thing));
+    const attributes = { class: "spot", "data-status": "seen", tabindex: "-1", "aria-hidden": "true" };
+    const spot = button(`handle ${thing.name}`, click, attributes, el("span", {}, thing.words));
+    spot.style.inset = inset(boxes.get(thing.name));
+    return spot;
+  });
 }
 
 function drawInventory() {

@@ -59,9 +59,9 @@ class _Rules:
             for find, views, behind in stage.spots
             if find.item
         )
-        (view, handle), unlocked = stage.fronts[-1], plans.containers[-1].name
+        (view, latch), unlocked = stage.fronts[-1], plans.containers[-1].name
         self.buttons = (
-            Button(name=handle, view=view, says=f"The {unlocked} opens."),
+            Button(name=latch, view=view, says=f"The {unlocked} opens."),
             *(
                 Button(name=SWITCH, view=views[0], needs=behind, says="The lamp comes on.")
                 for find, views, behind in stage.spots

@@ -157,7 +157,7 @@ class _Setter:
         """Returns the event that opens it."""
         container, piece = self._plans.containers[number], body.piece or 0
         locked = number < len(self._locks) - 1
-        event = container.name if locked else f"{container.name} handle"
+        event = container.name if locked else f"{container.name} latch"
         for opened in (False, True):
             first = len(self.parts)
             leaf = Thing(container.leaf, (opened,), container.leaf_pose(opened), tint=body.tint)
