@@ -87,7 +87,7 @@ class Sights:
 
 
 def _spots(info: Info, kind: str) -> list[tuple[str, list[float]]] | None:
-    """The places or targets in the picture, as fractions of it. None where zoom and click are off."""
+    """The places or targets in the picture, as fractions of it. None where zoom is off."""
     if kind not in info:
         return None
     return [(name, [at / info["extent"] for at in box]) for name, box in info[kind].items()]
