@@ -14,8 +14,9 @@ from levels.scenes.mechanism import Design, Mechanism, Prop, Sight
 from levels.scenes.render.world import world_of
 from levels.scenes.spec import Room
 from levels.scenes.stages import Stage, labels, staged_room
+from levels.scenes.swaps import draw_swaps, swapped
 from levels.scenes.theme import Theme
-from levels.scenes.traps import NOTE_FIELD, draw_swaps, swapped, with_traps
+from levels.scenes.traps import NOTE_FIELD, with_traps
 from levels.schema import Level, Lock
 from levels.suite import Draw
 from levels.variants import Variant
@@ -64,7 +65,9 @@ def designed(
     swaps = draw_swaps(traps, len(answer), hard.traps if mechanism.field >= NOTE_FIELD else 0)
     before = swapped(answer, reversed(swaps))
     design = mechanism.design(before, hard, look)
-    return with_traps(design, before, swaps, hard, views, traps) if swaps else design
+    if not swaps:
+        return design
+    return with_traps(design, before, swaps, hard, views, mechanism.field, traps)
 
 
 def _stage_count(views: int, design: Design, places: int) -> int:

@@ -6,6 +6,8 @@ MIN_PLACES, MAX_PLACES = 4, 40
 # Each trap takes a place of its own, so the largest room bounds them, and they bound the rung.
 MAX_TRAPS, MAX_RUNG = 12, 60
 MAX_CLUTTER, MAX_UNSAID = 10, 2
+# From this fineness on, corrections are known by their seals, and twins multiply.
+SEALED = 7
 # The height of lettering that takes a zoom even from a close-up.
 SMALL_PRINT = 0.0018
 
@@ -42,6 +44,11 @@ class Difficulty(NamedTuple):
     def length(self) -> int:
         """Of an answer: 4 to 6 symbols."""
         return min(4 + (self.clues - 1) // 6, 6)
+
+    @property
+    def more_twins(self) -> int:
+        """On each display that is not needed."""
+        return max(0, self.fineness - SEALED + 1)
 
     def lettering(self, usual: float) -> float:
         return SMALL_PRINT if self.fineness else usual

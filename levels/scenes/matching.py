@@ -67,6 +67,7 @@ class Matching:
         turns = rng.sample(range(length), length)
         for number in range(min(hard.lookalikes - 2, MAX_PLACES)):
             count = min(hard.fineness, 1 + (hard.fineness >= 4 and rng.random() < 0.5))
+            count = min(count + hard.more_twins // 2, size - 1)
             places = [turns[(number + n) % length] for n in range(count)]
             groups.append([_Entry(other(place), rng.choice(DIGITS)) for place in places])
             wrong += [

@@ -36,7 +36,7 @@ from levels.validity.groups import Check
 from levels.variants import Variant, VariantDial, build_variant
 
 # The rungs of the default mix: every one at first, where models differ most.
-RUNGS = (*range(1, 11), *range(12, 21, 2))
+RUNGS = (*range(1, 11), 12, 15, 20, 25, 30)
 
 
 class Dials(Frozen):

@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from levels.scenes import blots
 from levels.scenes.mechanisms import cube_figures, nets, shadows, shapes
 
 
@@ -50,8 +51,8 @@ def test_however_a_twin_is_turned_its_outline_is_5_mm_from_the_sample(fineness):
         return shapes.blot(Random(0), shape, 0).corners[1::3, :2] @ (1, 1j)
 
     turns = np.exp(1j * np.radians(np.arange(0, 360, 3)))[:, None, None]
-    models, _ = shapes.samples(Random(fineness), 6)
-    pairs = [(m, twin) for m in models for twin in shapes.twins(models, m, fineness)]
+    models, _ = blots.samples(Random(fineness), 6)
+    pairs = [(m, twin) for m in models for twin in blots.twins(models, m, fineness)]
     assert len(pairs) >= 12
     for model, twin in pairs:
         gaps = np.abs(outline(model)[:, None] - turns * outline(twin))

@@ -160,8 +160,12 @@ def design(answer: str, hard: Difficulty, rng: Random) -> Design:
         return (fresh(options) or rng.choice(unlike),)
 
     while len(shown) < len(answer):
-        shown.append(any_figure())
-    unlike = [any_figure() for _ in range(min(4 + hard.lookalikes, 16))]
+        figure = any_figure()
+        # Many figures hide a cube in all poses but one, and would need no turning in the mind.
+        if ways < len(TURNS) or turned(figure) != (figure,):
+            shown.append(figure)
+    # So many that some stand once, or the real ones would be known by that.
+    unlike = [any_figure() for _ in range(min(4 + 2 * hard.lookalikes, 48))]
     cube = round(_SAMPLE * 6 / len(answer), 4)
     pairs = [((figure, cube), turned(figure)) for figure in shown]
     display = plinths(3, 0.115, 0.13) if hard.clues < 8 else plinths(4, 0.1, 0.13)
