@@ -94,4 +94,4 @@ def told(reaches: Reaches, turn: int) -> str:
 
 
 def same(first: Reaches, second: Reaches) -> bool:
-    return bool(differences(profiles([first]), second)[0] == 0)
+    return any(first == second[n:] + second[:n] for n in range(_STEPS))

@@ -28,14 +28,14 @@ def long_views(hard: Difficulty) -> int:
 
 
 def long_board(rng: Random, views: int) -> Mesh:
-    """Its face is at z = 0. A brass knob and bar mark where one view's stretch ends."""
+    """Its face is at z = 0. A brass knob and a faint bar mark where a view's stretch ends."""
     width, joints = STRIDE * views + 0.03, [x + STRIDE / 2 for x in view_centres(views)[:-1]]
     foot = box(0.03, 0.012, 0.11, DARK_WOOD, 0.004)
     return join(
         box(width, 0.24, 0.014, DARK_WOOD, 0.004).at(0, 0.005, -0.009),
         box(width - 0.02, 0.222, 0.002, Paint("#26343c", MOTTLE)).at(0, 0.014, -0.0015),
         [foot.at(side * (width / 2 - 0.08), 0, -0.01) for side in (-1, 1)],
-        [box(0.008, 0.222, 0.0002, Paint("#56503a")).at(x, 0.014, -0.0004) for x in joints],
+        [box(0.008, 0.222, 0.0002, Paint("#35495a")).at(x, 0.014, -0.0004) for x in joints],
         [ball(0.007, BRASS).at(x, 0.251, -0.009) for x in joints],
     )
 

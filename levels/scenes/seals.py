@@ -19,7 +19,10 @@ from levels.scenes.stages import FIELD, view_centres
 from levels.scenes.swaps import Corrections, Swap, places_of
 
 _WAX = Paint("#9c1f1a", gloss=0)
-_RULE = ("Then, from left to right, make the swap filed", "under each seal (turned, but not mirrored):")
+_RULE = (
+    "Then, from left to right, make the swap filed",
+    "under each seal (turned, but not mirrored):",
+)
 _CARD, _ROW, _HEIGHT = 0.056, 0.44, 0.0115
 
 

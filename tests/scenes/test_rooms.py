@@ -1,7 +1,8 @@
 """Whole rooms: their layout, their dials, and playing in them."""
 
 import pickle
-from itertools import combinations
+from itertools import combinations, pairwise
+from random import Random
 
 import gymnasium as gym
 import numpy as np
@@ -12,9 +13,12 @@ from agents import make_agent
 from escape_env import diagnose
 from escape_eval import play_episode
 from levels import UserError, load_suite
-from levels.scenes.ladder import MAX_RUNG, Difficulty
-from levels.scenes.mechanisms import BUILT_IN
+from levels.scenes.blots import TWIN, differences, profiles
+from levels.scenes.checks import Survey
+from levels.scenes.ladder import MAX_RUNG, MAX_TRAPS, Difficulty
+from levels.scenes.mechanisms import BUILT_IN, get_mechanism
 from levels.scenes.render.world import world_of
+from levels.scenes.swaps import draw_swaps
 from levels.scenes.theme import built_in_themes
 from levels.suites.scenes import RUNGS
 
@@ -98,6 +102,26 @@ def test_a_trap_turns_the_plain_reading_into_a_shortcut():
         digits[a], digits[b] = digits[b], digits[a]
     assert len(notes) == 2 and level.exit.solution.answer == "".join(digits) != code
     assert code in [shortcut.answer for shortcut in level.exit.solution.shortcuts]
+
+
+def test_a_sealed_correction_is_the_one_slip_whose_seal_is_the_locks():
+    level = load_suite("scenes,rung=1,places=8,lookalikes=5,fineness=7,traps=3", "train")[0]
+    things = room_of(level).things
+    digits = list(next(t.params[0] for t in things if t.name == "label" and t.needed))
+    slips = [(seal, note) for seal, note in pairwise(things) if seal.name == "seal"]
+    for sample in (t for t in things if t.name == "seal sample"):
+        gaps = differences(profiles([seal.params[0] for seal, _ in slips]), sample.params[0])
+        (real,) = np.flatnonzero(gaps == 0)
+        assert gaps[gaps > 0].min() >= TWIN
+        a, b = slips[real][1].params[0]
+        digits[a], digits[b] = digits[b], digits[a]
+    assert level.exit.solution.answer == "".join(digits)
+    survey = Survey(get_mechanism("written_code"), level)
+    assert not [*survey.illegible(), *survey.borderline(), *survey.ambiguous(), *survey.leaks()]
+
+
+def test_no_two_corrections_are_alike():
+    assert len(set(draw_swaps(Random(0), 6, MAX_TRAPS))) == MAX_TRAPS
 
 
 def test_assists_take_away_search_and_then_sight():
