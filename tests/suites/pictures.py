@@ -1,12 +1,15 @@
 """Thumbnails of a suite's pictures. `python -m tests.suites.pictures NAME@VERSION` stores them."""
 
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from levels import load_suite, render
+from levels.scenes.mechanisms import BUILT_IN
+from levels.scenes.theme import built_in_themes
 
 SIZE, REDUCTION = 256, 4
 # The dials, and how many train levels: every task, and every kind of picture.
@@ -21,13 +24,24 @@ SAMPLES = {
     "rooms": [(",depth=3,distractors=0", 2)],
     "sentences": [(",image_type=tower", 2), (",image_type=scatter", 2)],
     "perception": [(",kind=read", 2), (",kind=count", 1)],
+    "scenes": [
+        (f",rung=2,mechanism={name},theme={theme}", 1)
+        for name, theme in zip(BUILT_IN, cycle(built_in_themes()))
+    ],
 }
+
+
+def sampled(level):
+    """Of a three-dimensional room's many views: a wall, and the last of the evidence."""
+    if not level.pointing:
+        return level.views
+    return level.views[0], level.view(level.exit.solution.evidence[0][-1])
 
 
 def pictures(suite):
     for dials, count in SAMPLES[suite.partition("@")[0]]:
         for level in load_suite(suite + dials, "train", count):
-            shown = [form.picture for view in level.views for form in view.forms()]
+            shown = [form.picture for view in sampled(level) for form in view.forms()]
             for picture in (*shown, *(item.icon for item in level.items if item.icon)):
                 yield render(picture, SIZE)
 

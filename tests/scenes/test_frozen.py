@@ -1,0 +1,21 @@
+"""Published scores rest on these levels. A change that fails here needs a new suite version."""
+
+import hashlib
+
+import pytest
+
+from levels import load_suite
+
+# The first 15 test rooms have every rung of the mix, and most mechanisms.
+FINGERPRINTS = {
+    ("scenes@1", 15): "6fae5ebe6049982d05e9",
+    ("scenes@1,rung=1", 4): "4b8d233d25eb1c599e80",
+    ("scenes@1,rung=4", 14): "84f4e319d0a9d91b4c8f",
+}
+
+
+@pytest.mark.parametrize(("suite", "count"), FINGERPRINTS)
+def test_version_1_specs_are_frozen(suite, count):
+    levels = load_suite(suite, "test")
+    text = "".join(levels[n].id + levels[n].fingerprint() for n in range(count))
+    assert hashlib.sha256(text.encode()).hexdigest()[:20] == FINGERPRINTS[suite, count]
