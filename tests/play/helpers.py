@@ -35,6 +35,31 @@ STUDY = {
         {"name": "skeleton key", "parts": ["bow", "nut and bolt"]},
     ],
 }
+CELLAR = {
+    "pointing": True,
+    "views": {
+        "scene1": {
+            "places": {"scene2": [0, 0.3, 0.4, 0.7]},
+            "targets": {"door": [0.8, 0.3, 1, 0.7]},
+        },
+        "scene2": {
+            "label": "stairs",
+            "places": {"scene3": [0, 0.3, 0.3, 0.7]},
+            "targets": {"switch": [0.7, 0.4, 0.8, 0.6]},
+        },
+        "scene3": {
+            "label": "cellar",
+            "via": "scene2",
+            "targets": {"fuse": [0.4, 0.4, 0.6, 0.6]},
+            "changes": [{"after": "switch", "image": "open.png"}],
+        },
+    },
+    "items": [{"name": "fuse", "view": "scene3", "icon": "icon.png"}],
+    "buttons": [
+        {"name": "switch", "view": "scene2", "needs": "fuse", "says": "A light comes on below."}
+    ],
+    "locks": [{"needs": "switch", "evidence": ["scene3"], **QUESTION}],
+}
 STUDY_SOLUTION = [
     ("take", "bow"),
     ("inspect", "scene2"),

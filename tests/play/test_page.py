@@ -11,7 +11,7 @@ from escape_env.planner import plan
 from escape_eval.cli import main
 from escape_eval.rating import rating_of
 from levels.source import Source
-from tests.play.helpers import MARKUP, QUESTION, STUDY, logged, served, write_levels
+from tests.play.helpers import CELLAR, MARKUP, QUESTION, STUDY, logged, served, write_levels
 
 pytestmark = [
     pytest.mark.browser,
@@ -117,6 +117,20 @@ def test_a_generated_room_is_escaped_by_clicks_in_the_fewest_steps(page, tmp_pat
     (episode,) = logged(tmp_path)
     assert tuple(step.action for step in episode.steps) == actions
     assert (episode.outcome, episode.shortest) == ("correct", len(actions))
+
+
+def test_items_and_buttons_are_clicked_in_the_picture(page, tmp_path):
+    with served(write_levels(tmp_path / "levels", CELLAR), tmp_path / "run") as url:
+        page.goto(url)
+        click(page, "Start")
+        for name in ("stairs", "cellar"):
+            click(page.locator("#spots"), re.compile(f"^{name}"))
+        page.locator("#spots").get_by_text("Take fuse").locator("..").click()
+        expect(page.locator("#inventory")).to_contain_text("fuse")
+        click(page, "Step back")
+        click(page, re.compile("^From memory"))
+        page.locator("#spots").get_by_text("Press switch").locator("..").click()
+        expect(page.locator("#message")).to_contain_text("A light comes on below.")
 
 
 def test_a_room_is_escaped_by_keyboard_across_a_reload_and_a_second_tab(page, context, tmp_path):

@@ -108,7 +108,8 @@ def _field_of(plans: Blueprint, find: Find) -> float:
 def _widest(things: Iterable[Thing]) -> float:
     """The most that a close-up can take in, with the clues among these legible."""
     details = (thing.detail for thing in things if thing.detail > OBJECT_DETAIL / 2)
-    return round(min([_WIDEST, *(each * DEFAULT_SIZE / (1.15 * LEGIBLE) for each in details)]), 3)
+    fields = (round(each * DEFAULT_SIZE / (1.15 * LEGIBLE), 3) for each in details)
+    return max(FIELD, min([_WIDEST, *fields]))
 
 
 def _fixture(rng: Random, plans: Blueprint, number: int) -> Fixture:
