@@ -13,6 +13,7 @@ from levels.picture import filled_by, render
 from levels.schema import Level
 
 ICON_SIZE = 96
+_UNSEEN = {"picture": None, "spots": None, "things": (), "items": (), "buttons": ()}
 
 
 class Sights:
@@ -31,15 +32,13 @@ class Sights:
     def note(self, obs: Observation, info: Info) -> None:
         image = Image.fromarray(obs["image"])
         self.latest = self._keep(image)
-        shown = {"picture": self.latest, "spots": _spots(info, "boxes")}
-        shown["targets"] = _spots(info, "targets")
+        shown: dict[str, Any] = {"picture": self.latest, "spots": _boxes(info, "boxes")}
+        shown["things"] = _boxes(info, "targets") or []
         zoomed = is_zoomed(info)
         self.zoomed = shown if zoomed else None
         whole = self._views[info["view"]] if zoomed else shown
-        self._views[info["view"]] = whole | {
-            "items": info["items"],
-            "buttons": info.get("buttons", ()),
-        }
+        buttons = info.get("buttons", ())
+        self._views[info["view"]] = whole | {"items": info["items"], "buttons": buttons}
         for item in self._level.items:
             known = item.name in (*info["items"], *info["inventory"])
             if known and item.icon and item.name not in self._icons:
@@ -50,14 +49,14 @@ class Sights:
     def scenes(self, info: Info) -> list[dict[str, Any]]:
         scenes = []
         for name, label in zip(info["scenes"], info["labels"], strict=True):
-            seen = self._views.get(name, {"picture": None, "spots": None, "items": ()})
+            seen: dict[str, Any] = self._views.get(name, _UNSEEN)
             scenes.append(
                 {
+                    **seen,
                     "name": name,
                     "label": label,
                     "hotspot": self._letterboxed(self._level.view(name).hotspot),
-                    "picture": seen["picture"],
-                    "spots": seen["spots"],
+                    "via": info.get("via", {}).get(name),
                     "unseen": name in info["unseen"],
                     "items": [self.item(item) for item in seen["items"]],
                     "buttons": seen.get("buttons", ()),
@@ -86,8 +85,8 @@ class Sights:
         return key
 
 
-def _spots(info: Info, kind: str) -> list[tuple[str, list[float]]] | None:
-    """The places or targets in the picture, as fractions of it. None where zoom is off."""
-    if kind not in info:
+def _boxes(info: Info, key: str) -> list[tuple[str, list[float]]] | None:
+    """As fractions of the picture. None where zoom and click are off."""
+    if key not in info:
         return None
-    return [(name, [at / info["extent"] for at in box]) for name, box in info[kind].items()]
+    return [(name, [at / info["extent"] for at in box]) for name, box in info[key].items()]

@@ -47,19 +47,21 @@ class Visit:
         if move.verb == "zoom":
             self._foreseen(move.spell())
             return move.spell()
-        for verb, kind in (("take", "items"), ("press", "buttons")):
-            if move.target in self._recorder.info.get(kind, ()):
-                with suppress(Refused):
-                    if move.target in self._foreseen(move.spell()).events:
-                        return move.spell()
-                return spell(Action(verb, move.target))
-        # A place is lit up as a box, in whose corners a click can reach something else.
-        left, top, right, bottom = self._recorder.info["boxes"].get(move.target, (0, 0, 0, 0))
+        return self._click_for(move, self._recorder.info)
+
+    def _click_for(self, move: Move, info: Info) -> str:
+        """What is lit up is a box, in whose corners a click can reach something else."""
+        verbs = dict.fromkeys(info["items"], "take") | dict.fromkeys(
+            info.get("buttons", ()), "press"
+        )
+        meant = spell(Action(verbs.get(move.target, "inspect"), move.target))
+        boxes = info["boxes"] | info.get("targets", {})
+        left, top, right, bottom = boxes.get(move.target, (0, 0, 0, 0))
         for action in (move.spell(), f"click {(left + right) / 2:g} {(top + bottom) / 2:g}"):
             with suppress(Refused):
-                if self._foreseen(action).view == move.target:
+                if self._foreseen(action) == self._foreseen(meant):
                     return action
-        return spell(Action("inspect", move.target))
+        return meant
 
     def _foreseen(self, action: str) -> engine.State:
         env = self._env
@@ -79,6 +81,7 @@ class Visit:
 
     def step(self, action: str) -> None:
         tried, reached = len(self._env.attempts), self._recorder.info["scenes"]
+        before = self._env.state
         self._recorder.step(action)
         self._actions.append(action)
         info = self._recorder.info
@@ -86,6 +89,8 @@ class Visit:
         entry["reveals"] = [name for name in info["scenes"] if name not in reached]
         if not info["invalid"]:
             verb, thing, _ = parse_action(action)
+            if verb == "click" and (done := self._env.state.events - before.events):
+                verb = "take" if done & {*info["inventory"]} else "press"
             entry |= {"kind": verb, "lock": thing if verb == "hint" else ""}
         for attempt in self._env.attempts[tried:]:
             kind = "opened" if attempt.strict else "wrong"

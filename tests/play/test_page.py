@@ -395,3 +395,53 @@ def test_a_person_is_rated_as_a_model_is(page, tmp_path, capsys):
     assert main(["play", "--rate", *flags, "--out", str(tmp_path)]) == 0
     assert str(rating) in capsys.readouterr().out
     assert (tmp_path / "rating.png").is_file()
+
+
+def test_clicks_take_things_work_buttons_and_choose_locks(page, tmp_path):
+    left, right = [0.1, 0.3, 0.4, 0.7], [0.6, 0.3, 0.9, 0.7]
+    opened = {"after": "handle", "image": "open.png", "targets": {"key": left}}
+    room = {
+        "pointing": True,
+        "views": {
+            "scene1": {"places": {"scene2": left}, "targets": {"door": right}},
+            "scene2": {
+                "label": "desk",
+                "places": {"scene3": left},
+                "targets": {"safe": right},
+            },
+            "scene3": {
+                "label": "drawer",
+                "via": "scene2",
+                "targets": {"handle": right},
+                "changes": [opened],
+            },
+        },
+        "buttons": [{"name": "handle", "view": "scene3"}],
+        "items": [{"name": "key", "view": "scene3", "needs": "handle", "icon": "icon.png"}],
+        "locks": [
+            {**QUESTION, "name": "safe", "view": "scene2"},
+            {"name": "door", "item": "key", "needs": "safe"},
+        ],
+    }
+    picture = page.locator("#spots")
+    with served(write_levels(tmp_path / "levels", room), tmp_path / "run") as url:
+        page.goto(url)
+        click(page, "Start")
+        click(picture, "door")
+        expect(page.locator("#toast")).to_have_text("The door does not respond yet.")
+        for name in ("desk, not seen", "drawer, not seen", "Press handle"):
+            click(picture, re.compile(name))
+        press(page, "+", "ArrowLeft", "Enter")
+        click(picture, "Take key")
+        expect(page.locator("#caption")).to_have_text("drawer, zoomed")
+        expect(page.locator(".spot")).to_have_count(0)
+        press(page, "Escape", "Escape")
+        click(picture, "Try the safe")
+        expect(page.get_by_label("Answer for the safe")).to_be_focused()
+        press(page, *"907153", "Enter")
+        click(page, "Step back")
+        click(page.locator("#inventory"), "key")
+        click(picture, "Use the key on the door")
+        expect(page.get_by_role("heading", name="You escaped!")).to_be_focused()
+    verbs = [step.action.split()[0] for step in logged(tmp_path / "run")[0].steps]
+    assert verbs == ["click", "click", "click", "zoom", "click", "enter", "use"]

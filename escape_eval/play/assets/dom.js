@@ -27,6 +27,7 @@ export const button = (key, onclick, attributes, ...children) =>
   el("button", { type: "button", "data-key": key, onclick, ...attributes }, children);
 export const chip = (kind, text) => el("span", { class: "chip", "data-kind": kind }, text);
 export const picture = (key) => el("img", { src: `/pictures/${key}`, alt: "" });
+export const icon = (item) => (item.icon ? picture(item.icon) : el("i", { "aria-hidden": "true" }, [...item.name][0]));
 
 export function focusKey(key) {
   const node = document.querySelector(`[data-key="${CSS.escape(key)}"]`);

@@ -1,8 +1,8 @@
 // The panel in which a lock is opened: a keypad, choices, free text, or an item.
 import { button, chip, count, el } from "./dom.js";
 import { doubtAbout, symbolsOf, wasTried } from "./slips.js";
-import { use } from "./stage.js";
-import { act, change, draft, game, room, scene, setDraft, title, ui, worded } from "./store.js";
+import { act, draft, game, room, scene, setDraft, title, ui, worded } from "./store.js";
+import { choose, use } from "./things.js";
 
 const MAX_TEXT = 10000;
 const KEYED = ["prop_collection", "prop_usage", "password_clue"];
@@ -10,8 +10,6 @@ const FULL_MARKS =
   "For full marks, name three things: the scene, what you found there, and what it is for. " +
   "Repeat those that the question gives, and add no other guesses.";
 const LIST_ITEM = / (?=\(\d\) |Page \d: )/g;
-
-const choose = (lock) => change({ lock, pinned: true });
 
 export function lockPanel() {
   const { whole, goal, locks, waiting, opened } = room();

@@ -1,8 +1,9 @@
 import { byId, count, el, focusKey, put } from "./dom.js";
 import { lockPanel, typeAnswer } from "./locks.js";
 import { endPanel, lobby } from "./screens.js";
-import { drawStage, reachForItem } from "./stage.js";
-import { act, change, connect, game, playing, room, ui, worded } from "./store.js";
+import { drawStage } from "./stage.js";
+import { act, change, connect, game, playing, room, scene, ui, worded } from "./store.js";
+import { reachForItem } from "./things.js";
 import { back, turn } from "./walk.js";
 import { aimByKey, canZoom, dropAim, watchGestures } from "./zoom.js";
 
@@ -73,7 +74,7 @@ function ignoreDoubleClick(event) {
 
 addEventListener("keydown", shortcut);
 addEventListener("click", ignoreDoubleClick, true);
-byId("spots").onclick = reachForItem;
+byId("spots").onclick = (event) => reachForItem(event, scene(ui.looking));
 watchGestures(back);
 byId("help").onclick = () => byId("guide").showModal();
 byId("close-guide").onclick = () => byId("guide").close();

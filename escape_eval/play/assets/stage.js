@@ -1,14 +1,13 @@
 // The picture, its hotspots, the list of scenes and the inventory.
-import { button, byId, chip, el, focusKey, picture, put, speak } from "./dom.js";
-import { act, change, closeUp, inFront, playing, room, scene, title, ui, worded } from "./store.js";
+import { button, byId, chip, el, icon, picture, put, speak } from "./dom.js";
+import { act, change, closeUp, playing, room, scene, title, ui, worded } from "./store.js";
+import { pickups, thingsIn, wholeTarget } from "./things.js";
 import { atWall, back, canStepBack, clickOn, costs, main, neighbour, turn, visit } from "./walk.js";
 import { coordinates, inset, mustReturn, pointOf } from "./zoom.js";
 
 const SLOTS = 5;
 const status = (place) => (!place.picture ? "not seen" : place.unseen ? "changed" : "seen");
 const spoken = (place) => `${title(place)}, ${status(place)}${costs(place) ? ", costs a step" : ""}`;
-const icon = (item) =>
-  item.icon ? picture(item.icon) : el("i", { "aria-hidden": "true" }, [...item.name][0]);
 
 export function drawStage() {
   const place = scene(ui.looking);
@@ -29,16 +28,8 @@ export function drawStage() {
   const last = ui.recalled ? { text: "As you last saw it." } : room().journal.at(-1);
   const revealed = playing() && last?.reveals?.length && ` Now you can look at: ${last.reveals.map(scene).map(title).join(", ")}.`;
   put(byId("message"), worded(last?.text ?? "You enter the room."), revealed || null).dataset.kind = last?.kind ?? "";
-  put(byId("pickups"), playing() && atHand(place).map((thing) => pickup(place, thing)));
+  put(byId("pickups"), playing() && pickups(place));
   drawInventory();
-}
-
-// Where a level does not say where an item lies, the buttons decide among several.
-export function reachForItem(event) {
-  const buttons = byId("pickups").children;
-  if (event.target.id !== "spots" || ui.looking === main().name || scene(ui.looking).targets?.length) return;
-  if (buttons.length === 1) buttons[0].click();
-  else buttons[0]?.focus({ focusVisible: true });
 }
 
 function drawScenes() {
@@ -71,7 +62,7 @@ function tile(place) {
 }
 
 function lookAgain(place) {
-  if (!playing() || place.name === room().view) return null;
+  if (!playing() || (place.name === room().view && (closeUp() || !place.unseen))) return null;
   if (!place.unseen && !room().whole) return chip("", "from memory");
   const words = place.unseen ? "It has changed. Look again" : "From memory. Go there";
   const attributes = { class: "quiet", "data-kind": place.unseen && "hint" };
@@ -93,55 +84,24 @@ function spotsOf(shown) {
 
 function hotspots(shown) {
   const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
-  const spots = spotsOf(shown).filter(([place]) => playing() || place.picture);
+  const places = spotsOf(shown).filter(([place]) => playing() || place.picture).map(([place, box]) => ({
+    key: `spot ${place.name}`, box, words: title(place), click: (event) => clickOn(place, box, event),
+    attributes: { "aria-label": spoken(place), "data-status": status(place) },
+  }));
+  const things = thingsIn(shown).map((thing) => ({ ...thing, key: `thing ${thing.name}`, attributes: { "data-thing": "" } }));
   // Tab goes from left to right, and a small object stays clickable in front of a large one.
-  spots.sort(([, a], [, b]) => a[0] - b[0] || a[1] - b[1]);
-  return spots.map(([place, box]) => {
-    const attributes = { class: box[3] < 0.9 ? "spot high" : "spot", "aria-label": spoken(place), "data-status": status(place) };
-    const name = el("span", {}, title(place));
-    const spot = button(`spot ${place.name}`, (event) => clickOn(place, box, event), attributes, name);
+  const spots = [...places, ...things].sort(({ box: a }, { box: b }) => a[0] - b[0] || a[1] - b[1]);
+  return spots.map(({ key, box, words, click, attributes }) => {
+    const spot = button(key, click, { class: box[3] < 0.9 ? "spot high" : "spot", ...attributes }, el("span", {}, words));
     spot.style.inset = inset(box);
-    spot.style.zIndex = spots.filter(([, other]) => area(other) >= area(box)).length;
+    spot.style.zIndex = spots.filter((other) => area(other.box) >= area(box)).length;
     return spot;
   });
 }
 
 function itemTarget(place) {
-  const locks = room().locks.filter((lock) => lock.view === place.name && !lock.question);
-  const lock = locks.find((each) => each.name === ui.lock) ?? locks[0];
-  if (!playing() || !ui.held || !lock) return null;
-  const words = el("span", {}, `Use the ${ui.held} on the ${lock.name}`);
-  return button("target", () => use(ui.held, lock.name), { class: "target" }, words);
-}
-
-export const use = (item, lock) => act("use", item, lock, () => (ui.held = null));
-
-const atHand = (place) => [
-  ...place.items.map((item) => ({ ...item, verb: "take", words: `Take ${item.name}` })),
-  ...place.buttons.map((name) => ({ name, verb: "press", words: `Press ${name}` })),
-];
-
-async function handle(place, { verb, name }) {
-  if (place.name !== room().view && !(await act("inspect", place.name))) return;
-  if (playing()) await act(verb, name);
-}
-
-function pickup(place, thing) {
-  const words = `${thing.words}${place.name !== room().view ? " (2 steps)" : ""}`;
-  const face = thing.verb === "take" ? icon(thing) : el("i", { "aria-hidden": "true" }, "☛");
-  return button(`${thing.verb} ${thing.name}`, () => handle(place, thing), { class: "pickup" }, face, words);
-}
-
-// The items and buttons in the picture. Keys reach them in the row under it.
-function handles(place) {
-  const boxes = new Map((closeUp() ?? place).targets ?? []);
-  return atHand(place).filter(({ name }) => playing() && boxes.has(name)).map((thing) => {
-    const click = (event) => (inFront() ? act("click", coordinates(pointOf(event)), thing.name) : handle(place, thing));
-    const attributes = { class: "spot", "data-status": "seen", tabindex: "-1", "aria-hidden": "true" };
-    const spot = button(`handle ${thing.name}`, click, attributes, el("span", {}, thing.words));
-    spot.style.inset = inset(boxes.get(thing.name));
-    return spot;
-  });
+  const target = wholeTarget(place);
+  return target && button("target", target.run, { class: "target" }, el("span", {}, target.words));
 }
 
 function drawInventory() {

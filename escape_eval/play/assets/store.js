@@ -125,9 +125,9 @@ function report() {
   const here = scene(room().view);
   const items = here.items.map((item) => `Item here: ${item.name}.`);
   const locks = room().locks.filter((lock) => lock.view === here.name);
-  const found = [...items, ...locks.map((lock) => `Lock here: ${lock.name}.`)];
+  const found = [...items, ...here.buttons.map((name) => `Button here: ${name}.`), ...locks.map((lock) => `Lock here: ${lock.name}.`)];
   const last = room().journal.at(-1);
-  const news = room().whole && ["inspect", "click", "opened"].includes(last.kind) ? found : [];
+  const news = room().whole && ["inspect", "click", "opened", "press"].includes(last.kind) ? found : [];
   return [worded(last.text), ...news, `${byId("steps").textContent}.`].join(" ");
 }
 

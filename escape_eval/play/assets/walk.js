@@ -15,11 +15,13 @@ export async function visit(place, how) {
   byId("frame").scrollIntoView({ block: "nearest" });
 }
 
-// A key has no point of its own, so it clicks the middle of the place.
-export function clickOn(place, [left, top, right, bottom], event) {
+// A key has no point of its own, so it clicks the middle of the box.
+export const aimedAt = ([left, top, right, bottom], event) =>
+  coordinates(event.detail ? pointOf(event) : [(left + right) / 2, (top + bottom) / 2]);
+
+export function clickOn(place, box, event) {
   if (!costs(place) || !room().extent || !inFront()) return visit(place);
-  const point = event.detail ? pointOf(event) : [(left + right) / 2, (top + bottom) / 2];
-  return act("click", coordinates(point), place.name);
+  return act("click", aimedAt(box, event), place.name);
 }
 
 export function back() {
@@ -28,7 +30,7 @@ export function back() {
   if (closeUp()) return recall(from, { passing: true });
   const shows = (place) => place?.spots?.some(([name]) => name === from) && place.name !== from;
   const above = walls().length ? [scene(ui.wall), ...walls()] : room().scenes;
-  recall((above.find(shows) ?? scene(ui.wall) ?? main()).name, { passing: true });
+  recall((scene(scene(from).via) ?? above.find(shows) ?? scene(ui.wall) ?? main()).name, { passing: true });
   focusKey(`spot ${from}`) || focusKey(`scene ${from}`);
 }
 
