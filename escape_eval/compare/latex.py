@@ -1,5 +1,6 @@
 """Tables for LaTeX, in the booktabs style, shrunk to the line if they are wider."""
 
+import textwrap
 import unicodedata
 from itertools import groupby
 
@@ -24,12 +25,21 @@ _SPECIAL = {
 # What pdflatex can set in its default font encoding. Anything else would stop it.
 _LETTERS = "ßøØæÆœŒłŁ"
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
+_WIDEST = 40
 _LEGEND = {"best": "Bold is first place.", "second": "Underlined is second."}
 _EMPHASIS = {"best": r"\textbf{%s}", "second": r"\underline{%s}", None: "%s"}
 
 
 def escape(text: str) -> str:
     return "".join(map(_character, one_line(text))).replace(r"\textless{}=", r"$\le$")
+
+
+def _cell(text: str) -> str:
+    """Long text is broken into lines, or the whole table would shrink past reading."""
+    if len(text) <= _WIDEST:
+        return escape(text)
+    lines = map(escape, textwrap.wrap(one_line(text), _WIDEST))
+    return r"\shortstack[l]{" + r"\\".join(lines) + "}"
 
 
 def _character(character: str) -> str:
@@ -42,7 +52,7 @@ def _character(character: str) -> str:
 
 def to_latex(table: Table) -> str:
     columns = table.shown
-    lines = [r"\toprule", *_group_lines(columns), _line([escape(c.heading) for c in columns])]
+    lines = [r"\toprule", *_group_lines(columns), _line([_cell(c.heading) for c in columns])]
     lines.append(r"\midrule")
     for place, row in enumerate(table.rows):
         texts = [
@@ -73,7 +83,7 @@ def to_latex(table: Table) -> str:
 
 
 def _text(column: Column, value: Value) -> str:
-    text = escape(column.text(value))
+    text = _cell(column.text(value))
     if column.kind == "text":
         return text
     return "--" if value is None else text.replace("-", "$-$")
@@ -92,7 +102,7 @@ def _group_lines(columns: list[Column]) -> list[str]:
     cells, rules, start = [], [], 1
     for group, members in groupby(columns, lambda column: column.group):
         count = len(list(members))
-        cells.append(rf"\multicolumn{{{count}}}{{c}}{{{escape(group)}}}")
+        cells.append(rf"\multicolumn{{{count}}}{{c}}{{{_cell(group)}}}")
         if group:
             rules.append(rf"\cmidrule(lr){{{start}-{start + count - 1}}}")
         start += count

@@ -83,6 +83,12 @@ def test_latex_keeps_text_as_text(odd):
     assert "(U+623F)(U+95F4) é (U+1F642)" in text
 
 
+def test_latex_breaks_long_text_into_lines(tmp_path):
+    write_run(tmp_path / "a", [episode(0, 1, tags={"kind": "x" * 40 + "[y"})])
+    text = render(compare(read_runs(tmp_path), by="kind"), "latex")
+    assert r"\shortstack[l]{" + "x" * 40 + r"\\{[}y}" in text
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles(odd, tmp_path):
     start = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"

@@ -116,7 +116,7 @@ def test_nothing_sticks_out_of_a_narrow_screen(page, address, place):
     page.set_viewport_size({"width": 340, "height": 700})
     page.goto(f"{address}#{place}")
     page.wait_for_selector("table" if place == "overview" else ".stage .column")
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
 
 
 def test_a_thousand_episodes_are_drawn_only_as_needed(page, tmp_path):

@@ -29,9 +29,9 @@ export const chip = (kind, text) => el("span", { class: "chip", "data-kind": kin
 export const picture = (key) => el("img", { src: `/pictures/${key}`, alt: "" });
 export const icon = (item) => (item.icon ? picture(item.icon) : el("i", { "aria-hidden": "true" }, [...item.name][0]));
 
-export function focusKey(key) {
+export function focusKey(key, options) {
   const node = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  node?.focus();
+  node?.focus(options);
   return Boolean(node);
 }
 

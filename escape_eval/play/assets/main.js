@@ -34,7 +34,7 @@ game.redraw = () => {
     // The question was about a room that is over, perhaps through another tab.
     byId("confirm").close();
     focusKey("heading");
-  } else if (!focused.isConnected && !focusKey(focused.dataset.key ?? "")) {
+  } else if (!focused.isConnected && !focusKey(focused.dataset.key ?? "", { preventScroll: true })) {
     if (playing()) byId("stage").focus();
     else focusKey("heading");
   }

@@ -12,7 +12,7 @@ export async function visit(place, how) {
   if (costs(place)) await act("inspect", place.name);
   else if (place.picture) recall(place.name, how);
   // On a phone, the button that led here can be a screen away from the picture.
-  byId("frame").scrollIntoView({ block: "nearest" });
+  byId("stage").scrollIntoView({ block: "nearest" });
 }
 
 // A key has no point of its own, so it clicks the middle of the box.
