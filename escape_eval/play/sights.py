@@ -59,8 +59,6 @@ class Sights:
                     "via": info.get("via", {}).get(name),
                     "unseen": name in info["unseen"],
                     "items": [self.item(item) for item in seen["items"]],
-                    "buttons": seen.get("buttons", ()),
-                    "targets": seen.get("targets"),
                 }
             )
         return scenes

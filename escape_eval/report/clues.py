@@ -26,8 +26,7 @@ def clues_of(level: Level, lock: Lock, states: Sequence[State]) -> list[ShownClu
     if not (solution and (solution.evidence or solution.sightings)):
         return []
     events, main = level.events_without(lock.name), level.views[0].name
-    showing = [state for state in states if _shows_as_much(level, state, events)]
-    looks = list(dict.fromkeys(Look(state.view, state.window) for state in showing))
+    looks = looks_that_count(level, lock, states)
     seen = {look.view for look in looks}
     views = min(solution.evidence, key=lambda one: (len(set(one) - seen), len(one)), default=())
     needed = [Look(view) for view in views or [main]]
@@ -48,6 +47,13 @@ def clues_of(level: Level, lock: Lock, states: Sequence[State]) -> list[ShownClu
         )
         for look in needed
     ]
+
+
+def looks_that_count(level: Level, lock: Lock, states: Sequence[State]) -> list[Look]:
+    """Those at views that already showed what they hold for this lock."""
+    events = level.events_without(lock.name)
+    showing = (state for state in states if _shows_as_much(level, state, events))
+    return list(dict.fromkeys(Look(state.view, state.window) for state in showing))
 
 
 def _first_to_show_each_clue(solution: Solution, looks: Sequence[Look]) -> list[Look]:

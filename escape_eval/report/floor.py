@@ -6,6 +6,7 @@ from escape_env.engine import State
 from escape_env.evidence import clues_in
 from escape_env.pointing import Look
 from escape_eval.report.calls import Json
+from escape_eval.report.clues import looks_that_count
 from levels.question import Solution
 from levels.schema import Level
 
@@ -16,17 +17,17 @@ def floor_of(level: Level, states: Sequence[State]) -> Json | None:
     views = {name: standpoint for name, standpoint in found.items() if standpoint}
     if len(views) < len(found):
         return None
-    looks = {Look(state.view, state.window) for state in states}
-    clues = [
-        {"view": view, "label": level.view(view).label, "read": _was_read(solution, view, looks)}
-        for solution in (lock.solution for lock in level.locks)
-        if solution and solution.evidence
-        for view in solution.evidence[0]
-    ]
+    read: dict[str, bool] = {}
+    for lock in level.locks:
+        if lock.solution and lock.solution.evidence:
+            looks = looks_that_count(level, lock, states)
+            for name in lock.solution.evidence[0]:
+                read[name] = read.get(name, True) and _was_read(lock.solution, name, looks)
+    clues = [{"view": name, "label": level.view(name).label, "read": read[name]} for name in read]
     return {"outlines": level.views[0].picture.floor_plan(), "views": views, "clues": clues}
 
 
-def _was_read(solution: Solution, view: str, looks: set[Look]) -> bool:
+def _was_read(solution: Solution, view: str, looks: Sequence[Look]) -> bool:
     """From anywhere: a deep zoom on a wall does as well as a visit."""
     held = {sighting.clue for sighting in solution.sightings if sighting.view == view}
     read = {clue for look in looks for clue in clues_in(solution, look)}

@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import pytest
 from PIL import Image
 
 from agents.base import Agent
 from escape_env import EscapeRoomEnv
+from escape_env.engine import start
 from escape_eval.cli import main
 from escape_eval.report.clues import clues_of
+from escape_eval.report.floor import floor_of
 from levels import Change, Fact, Item, Level, View
+from levels.source import Source
 from tests.fakes import Flat, code_lock
 from tests.report.pages import play, report
 from tests.zoomable import far_room
@@ -87,3 +92,15 @@ def test_a_clue_in_a_shut_box_was_not_seen():
 
 def test_clues_that_were_missed_are_shown_the_intended_way():
     assert statuses(far_room()) == ["never seen", "never seen"]
+
+
+def test_the_plan_counts_no_clue_as_read_while_it_was_hidden():
+    level = Source(suite="scenes,depth=2,rung=1").open()[0]
+    shut = [replace(start(level), view=view.name) for view in level.views]
+    opened = [
+        replace(state, events=frozenset(level.events_without(lock.name)))
+        for lock in level.locks
+        for state in shut
+    ]
+    assert not all(clue["read"] for clue in floor_of(level, shut)["clues"])
+    assert all(clue["read"] for clue in floor_of(level, opened)["clues"])

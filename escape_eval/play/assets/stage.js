@@ -3,7 +3,7 @@ import { button, byId, chip, el, icon, picture, put, speak } from "./dom.js";
 import { act, change, closeUp, playing, room, scene, title, ui, worded } from "./store.js";
 import { pickups, thingsIn, wholeTarget } from "./things.js";
 import { atWall, back, canStepBack, clickOn, costs, main, neighbour, turn, visit } from "./walk.js";
-import { coordinates, inset, mustReturn, pointOf } from "./zoom.js";
+import { inset, mustReturn } from "./zoom.js";
 
 const SLOTS = 5;
 const status = (place) => (!place.picture ? "not seen" : place.unseen ? "changed" : "seen");
@@ -23,7 +23,7 @@ export function drawStage() {
   const source = `/pictures/${(closeUp() ?? place).picture}`;
   if (image.getAttribute("src") !== source) image.src = source;
   image.alt = `Picture of ${title(place)}`;
-  put(byId("spots"), hotspots(place), handles(place), itemTarget(place));
+  put(byId("spots"), hotspots(place), itemTarget(place));
   put(byId("turns"), atWall() && !closeUp() && [-1, 1].map(turning));
   const last = ui.recalled ? { text: "As you last saw it." } : room().journal.at(-1);
   const revealed = playing() && last?.reveals?.length && ` Now you can look at: ${last.reveals.map(scene).map(title).join(", ")}.`;
