@@ -2,6 +2,7 @@
 
     python -m benchmarks.fact_judge.measure heldout [--misses] [--suites cpvqa cvqa]
     python -m benchmarks.fact_judge.measure smolvlm [--misses]
+    python -m benchmarks.fact_judge.measure strong [--misses]
 
 `planted` is a set like `heldout` that the judge was developed on. Develop it on `heldout` too, and
 that figure needs a new set. TASK.md defines the labels. All of them are model-labelled.
@@ -19,7 +20,7 @@ from levels.question import Fact, Question, Solution
 
 HERE = Path(__file__).parent
 # Each set of replies, and the rooms that it answers.
-CASES = {"heldout": "planted", "planted": "planted", "smolvlm": "smolvlm"}
+CASES = {"heldout": "planted", "planted": "planted", "smolvlm": "smolvlm", "strong": "strong"}
 
 
 def labelled_cases(name, suites=None):
