@@ -54,7 +54,26 @@ class RandomAgent(Agent):
         return "".join(rng.choices(question.alphabet or DIGITS, k=question.length or 4))
 
 
-class OracleAgent(Agent):
+class ToldAgent(Agent):
+    """An agent that is handed the level, solution and all."""
+
+    _level: Level | None = None
+
+    def reset(self, seed: int = 0) -> None:
+        super().reset(seed)
+        self._level = None
+
+    def reveal(self, level: Level) -> None:
+        """Hand over the level. Call it after `reset`."""
+        self._level = level
+
+    def take_level(self) -> Level | None:
+        """The level, at the first step after it was handed over."""
+        level, self._level = self._level, None
+        return level
+
+
+class OracleAgent(ToldAgent):
     """Sees a smallest set of views that settles the level, then answers. It is told the level.
 
     It zooms where a clue needs that. In a whole room it follows the planner.
@@ -62,17 +81,12 @@ class OracleAgent(Agent):
 
     def reset(self, seed: int = 0) -> None:
         super().reset(seed)
-        self._level: Level | None = None
         self._plan: deque[str] = deque()
-
-    def reveal(self, level: Level) -> None:
-        """Hand over the level. Call it after `reset`."""
-        self._level = level
 
     def act(self, obs: Observation, info: Info) -> str:
         # Only `info` says whether zoom is on, and in which coordinates.
-        if level := getattr(self, "_level", None):
-            self._level, self._plan = None, deque(_way_out(level, info.get("extent")))
+        if level := self.take_level():
+            self._plan = deque(_way_out(level, info.get("extent")))
         if not getattr(self, "_plan", None):
             raise UserError("the oracle needs agent.reveal(env.unwrapped.level) after each reset")
         return self._plan.popleft()

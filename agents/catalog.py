@@ -23,6 +23,7 @@ _AGENTS: Registry[type[Agent]] = Registry(
         "chat": "agents.chat.agent:ChatAgent",
         "blind": "agents.methods:BlindAgent",
         "random": "agents.baselines:RandomAgent",
+        "searcher": "agents.search.agent:SearcherAgent",
         "oracle": "agents.baselines:OracleAgent",
     },
 )

@@ -9,7 +9,7 @@ import gymnasium as gym
 
 from agents.backends.base import ModelError
 from agents.base import Agent
-from agents.baselines import OracleAgent
+from agents.baselines import ToldAgent
 from agents.loop import take_turns
 from agents.trace import Trace
 from escape_env.env import EscapeRoomEnv, Info, Observation
@@ -117,7 +117,7 @@ def play_episode(
 
     try:
         agent.reset(recorder.seed)
-        if isinstance(agent, OracleAgent):
+        if isinstance(agent, ToldAgent):
             agent.reveal(room.level)
         take_turns(agent, recorder.obs, recorder.info, step)
     except (LevelError, ModelError) as error:

@@ -8,6 +8,7 @@ from pydantic import SerializeAsAny
 
 from levels.boxes import WHOLE, Box, centred, longer_side, overlap, relative_to, smallest_at
 from levels.frozen import Frozen
+from levels.question import Sighting
 
 DEFAULT_SIZE = 512
 LETTERBOX_COLOUR = (24, 24, 28)
@@ -70,6 +71,14 @@ class Picture(Frozen):
     def standpoint(self) -> tuple[Spot, Spot] | None:
         """Where on that plan the viewer is, and what it faces."""
         return None
+
+    def leads(self) -> tuple[str, ...]:
+        """The places at which this picture shows a clue or a look-alike, legible or not."""
+        return ()
+
+    def details(self, view: str) -> tuple[Sighting, ...]:
+        """How to read each clue and look-alike that it shows as `view`, if it knows of them."""
+        return ()
 
     def identity(self) -> str:
         """Text that changes whenever the pixels do. Stored images override it with a hash."""

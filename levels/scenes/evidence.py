@@ -27,9 +27,12 @@ _MARGIN = 0.15
 _PROBE = 40
 
 
-def sightings(world: World, cameras: Mapping[str, Camera]) -> Iterator[Sighting]:
+def sightings(
+    world: World, cameras: Mapping[str, Camera], lookalikes: bool = False
+) -> Iterator[Sighting]:
     """For each needed clue, every view in which it is legible, with a zoom or without."""
-    clues = [number for number, thing in enumerate(world.room.things) if thing.needed]
+    things = enumerate(world.room.things)
+    clues = [number for number, thing in things if thing.needed or (lookalikes and thing.detail)]
     centres = world.bounds[clues].mean(1)
     for view, camera in cameras.items():
         spots, depths = camera.project(centres)

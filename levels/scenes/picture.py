@@ -8,8 +8,9 @@ from PIL import Image
 from pydantic import InstanceOf, PlainSerializer
 
 from levels.boxes import WHOLE, Box, centred, contains, overlap, within
-from levels.picture import Outline, Picture, Spot
-from levels.scenes import floor
+from levels.picture import DEFAULT_SIZE, Outline, Picture, Spot
+from levels.question import Sighting
+from levels.scenes import evidence, floor
 from levels.scenes.camera import Camera, box_around
 from levels.scenes.changing import Moment
 from levels.scenes.render.world import NOTHING, world_of
@@ -58,6 +59,19 @@ class Shot(Picture):
     def place_at(self, x: float, y: float) -> str | None:
         place = self._reached(x, y) if self.clickable else None
         return place.view if place and place.camera != self.camera else None
+
+    def leads(self) -> tuple[str, ...]:
+        ids = self.ids(DEFAULT_SIZE)
+        clues = [number for number, thing in enumerate(self.room.things) if thing.detail]
+        pixels = np.flatnonzero(np.isin(ids, clues))
+        _, firsts = np.unique(ids.flat[pixels], return_index=True)
+        rows, columns = (np.array(np.divmod(pixels[firsts], DEFAULT_SIZE)) + 0.5) / DEFAULT_SIZE
+        found = {self.place_at(x, y) for x, y in zip(columns, rows, strict=True)}
+        return tuple(place.view for place in self.room.places if place.view in found)
+
+    def details(self, view: str) -> tuple[Sighting, ...]:
+        cameras = {view: self.camera} if self.window == WHOLE else {}
+        return tuple(evidence.sightings(world_of(self.room), cameras, lookalikes=True))
 
     def _boxes(self) -> dict[Place, Box]:
         """Of the other places that reach into the picture."""
