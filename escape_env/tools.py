@@ -1,12 +1,13 @@
 """The actions as function tools, and what a player who uses them is told."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from escape_env.actions import UNREADABLE, Action, Refused, quote, spell
+from escape_env.actions import POINTING, UNREADABLE, Action, Refused, parse_action, quote, spell
 from escape_env.observe import tell_coordinates, tell_goal, tell_position, tell_scenes, verbs_of
-from escape_env.pointing import MAX_DEPTH
+from escape_env.pointing import MAX_DEPTH, numbers_in
 
 Json = dict[str, Any]
 
@@ -108,6 +109,18 @@ def read_call(name: str, arguments: str | Mapping[str, Any] | None) -> Action:
         raise Refused(f"{verb} needs the argument {missing[0]!r}.")
     words = [_as_text(one, given[one]) for one in wanted if given.get(one) is not None]
     return Action(verb, " ".join(words)) if verb == "click" else Action(verb, *words)
+
+
+def call_for(action: str) -> tuple[str, Json]:
+    """The tool and the arguments that stand for an action. Raises `Refused`."""
+    read = parse_action(action)
+    values: list[Any] = [read.thing, read.target]
+    if read.verb in POINTING:
+        numbers = [int(n) if n.is_integer() else n for n in numbers_in(read)]
+        if not all(map(math.isfinite, numbers)):
+            raise Refused("JSON has only finite numbers.")
+        values = [numbers] if read.verb == "zoom" else numbers
+    return read.verb, dict(zip(parameters_of(read.verb), values, strict=False))
 
 
 def parameters_of(verb: str) -> list[str]:

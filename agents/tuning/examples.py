@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from agents.backends.base import Backend, Decoding, ModelInfo, Part, Reply
+from agents.backends.base import Backend, Decoding, ModelInfo, Part, Reply, Turn
+from agents.chat.retold import Exchange
 from agents.conformal_agent import ConformalAgent
 from agents.loop import take_turns
 from agents.methods import MultiImageAgent
@@ -28,6 +29,10 @@ class Example:
     prompt: str
     reply: str
     """The only part with a loss."""
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        return [Exchange([Turn.user(*self.context, self.prompt)], (), Turn.assistant(self.reply))]
 
 
 class _Listener(Backend):

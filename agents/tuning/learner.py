@@ -2,8 +2,9 @@
 
 import inspect
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from safetensors.torch import save
@@ -17,13 +18,26 @@ from agents.backends.local.request import Request
 from agents.backends.local.template import ChatTemplate
 from agents.backends.local.tokens import Ids
 from agents.backends.local.vision import image_encoder
-from agents.tuning.examples import Example
+from agents.tuning.course import Lesson
 from agents.tuning.lora import Hardware, load_with_lora
 from agents.tuning.settings import TuneSettings
 from levels.errors import LevelError, UserError
 
 _MAX_GRADIENT_NORM = 1.0
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
+
+
+class Pass(NamedTuple):
+    """One sequence for the model to read."""
+
+    request: Request
+    reply: Ids
+    taught: list[int]
+    """The places of the tokens that have a loss."""
+
+    @property
+    def ids(self) -> Ids:
+        return self.request.ids + self.reply
 
 
 class Learner:
@@ -43,14 +57,15 @@ class Learner:
         self._weights = {name: w for name, w in model.named_parameters() if w.requires_grad}
         self._optimizer = torch.optim.AdamW(self._weights.values(), weight_decay=0.0)
 
-    def learn(self, batch: Sequence[Example], rate: float) -> float:
+    def learn(self, batch: Sequence[Lesson], rate: float) -> float:
         """Make one update, and give the loss before it. Each example counts the same."""
         total = 0.0
         self._optimizer.zero_grad()
         for example in batch:  # One at a time: nothing is padded, and memory stays small.
-            loss = cross_entropy(*self._predict(example)) / len(batch)
-            loss.backward()
-            total += loss.item()
+            for part, _ in self._losses(example):
+                loss = part / len(batch)
+                loss.backward()
+                total += loss.item()
         norm = torch.nn.utils.clip_grad_norm_(self._weights.values(), _MAX_GRADIENT_NORM)
         if not norm.isfinite():
             raise UserError("training has diverged; start again with a lower --learning-rate")
@@ -59,11 +74,11 @@ class Learner:
         return total
 
     @torch.no_grad()
-    def assess(self, examples: Iterable[Example]) -> tuple[float, float]:
-        """The mean loss, and the share of replies that greedy decoding would give word for word."""
+    def assess(self, examples: Iterable[Lesson]) -> tuple[float, float]:
+        """The mean loss, and the share that greedy decoding would give word for word."""
         rows = [
-            (cross_entropy(logits, reply).item(), float(logits.argmax(-1).equal(reply)))
-            for logits, reply in map(self._predict, examples)
+            (sum(loss.item() for loss, _ in parts), all(same for _, same in parts))
+            for parts in (list(self._losses(example)) for example in examples)
         ]
         losses, matches = zip(*rows, strict=True)
         return sum(losses) / len(rows), sum(matches) / len(rows)
@@ -104,25 +119,45 @@ class Learner:
         if self.inputs.encoder is not None:
             self.inputs.encoder.close()
 
-    def tokens(self, example: Example) -> tuple[Request, Ids]:
-        """The request and the reply, if they fit the model. No image is encoded."""
-        request = self.inputs.request(example.context, example.prompt)
-        reply = self._closing + self.inputs.reply_ids(example.reply) + self.inputs.end_ids
-        length = len(request.ids) + len(reply)
-        if self._limit and length > self._limit:
-            raise LevelError(
-                f"{example.level} comes to {length} tokens, and {self._name} takes {self._limit}; "
-                "lower --image-size, or leave that level out"
-            )
-        return request, reply
+    def passes(self, example: Lesson) -> list[Pass]:
+        """An example's tokens, if they fit the model. No image is encoded.
 
-    def _predict(self, example: Example) -> tuple[torch.Tensor, torch.Tensor]:
-        """The logits for each token of the reply, and those tokens."""
-        request, reply = self.tokens(example)
-        arguments = self.inputs.arguments(request, reply[:-1])
-        if self._trims_logits:
-            arguments["logits_to_keep"] = len(reply)
+        A reply that stands unchanged in the next request is learnt there, so a conversation
+        takes one pass, unless pictures were removed or the template rewrites earlier turns.
+        """
+        passes: list[Pass] = []
+        for turns, tools, said in example.exchanges:
+            request = self.inputs.conversation(turns, tools)
+            written = self.inputs.reply_ids(self.inputs.template.written(said))
+            reply = self._closing + written + self.inputs.end_ids
+            length = len(request.ids) + len(reply)
+            if self._limit and length > self._limit:
+                raise LevelError(
+                    f"{example.level} comes to {length} tokens, and {self._name} takes "
+                    f"{self._limit}; lower --image-size, or leave that level out"
+                )
+            taught = list(range(len(request.ids), length))
+            if passes and request.ids[: len(passes[-1].ids)] == passes[-1].ids:
+                taught = passes.pop().taught + taught
+            passes.append(Pass(request, reply, taught))
+        return passes
+
+    def _losses(self, example: Lesson) -> Iterator[tuple[torch.Tensor, bool]]:
+        """Each pass's part of the mean loss, and whether greedy decoding would give its tokens."""
+        passes = self.passes(example)
+        count = sum(len(one.taught) for one in passes)
+        for logits, wanted in map(self._predict, passes):
+            loss = cross_entropy(logits, wanted) * (len(wanted) / count)
+            yield loss, logits.argmax(-1).equal(wanted)
+
+    def _predict(self, one: Pass) -> tuple[torch.Tensor, torch.Tensor]:
+        """The logits for each taught token, and those tokens."""
         device, half = self._hardware.device, self._hardware.dtype == "bfloat16"
+        arguments = self.inputs.arguments(one.request, one.reply[:-1])
+        taught = torch.tensor(one.taught, device=device)
+        if self._trims_logits:
+            arguments["logits_to_keep"] = taught - 1
         with torch.autocast(device.type, torch.bfloat16, enabled=half):
-            logits = self.model(**arguments, use_cache=False).logits[0, -len(reply) :]
-        return logits.float(), torch.tensor(reply, device=device)
+            logits = self.model(**arguments, use_cache=False).logits[0]
+        logits = logits if self._trims_logits else logits[taught - 1]
+        return logits.float(), torch.tensor(one.ids, device=device)[taught]

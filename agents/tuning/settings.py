@@ -1,27 +1,29 @@
 """All that decides what an adapter learns, apart from the model and the levels."""
 
 import math
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, JsonValue, field_validator
+from pydantic import Field, JsonValue, PositiveInt, field_validator, model_validator
 
 from escape_env.env import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
-from levels.frozen import Frozen
+from levels.frozen import Frozen, optional
 from levels.picture import DEFAULT_SIZE
 
-Style = Literal["direct", "steps", "diacot"]
+Style = Literal["direct", "steps", "diacot", "search"]
 
 _WARM_UP = 0.05
 
 
 class TuneSettings(Frozen):
-    """docs/tuning.md explains each."""
+    """docs/training.md explains each."""
 
     styles: tuple[Style, ...] = Field(default=("direct",), min_length=1)
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """Options of the agent that shape its requests: `prompts`."""
     all_prompts: bool = False
     image_size: int = Field(default=DEFAULT_SIZE, ge=MIN_IMAGE_SIZE, le=MAX_IMAGE_SIZE)
+    max_steps: PositiveInt | None = optional(None)
+    """For the style "search", whose conversations count the steps down."""
     distractor_pool: int | None = Field(default=None, ge=1)
     epochs: int = Field(default=2, ge=1, le=1000)
     batch_size: int = Field(default=4, ge=1, le=4096)
@@ -37,6 +39,12 @@ class TuneSettings(Frozen):
         if others := set(options) - {"prompts"}:
             raise ValueError(f"tuning takes only the agent option prompts, not {min(others)!r}")
         return options
+
+    @model_validator(mode="after")
+    def _limits_a_search(self) -> Self:
+        if self.max_steps and "search" not in self.styles:
+            raise ValueError("--max-steps is for --style search")
+        return self
 
     def steps(self, levels: int) -> int:
         return math.ceil(self.epochs * levels / self.batch_size)

@@ -62,13 +62,16 @@ class SizeFlags:
     hold_out: Annotated[
         float | None, flag("The share of your own levels left to test on. [default: 0.2]", "SHARE")
     ] = None
+    without: Annotated[
+        list[str] | None, flag("Skip levels with this tag: theme=crypt. Repeatable.", "TAG=VALUE")
+    ] = None
 
 
 @dataclass
 class LearningFlags:
     styles: Annotated[
         list[str] | None,
-        flag("direct teaches answers; steps and diacot, key steps. Repeatable.", "NAME", "--style"),
+        flag("direct, steps, diacot, or search to teach `chat`. Repeatable.", "NAME", "--style"),
     ] = None
     all_prompts: Annotated[
         bool, flag("Train on each wording that `conformal` asks.", None, "--all-prompts")
@@ -76,6 +79,9 @@ class LearningFlags:
     image_size: Annotated[int | None, flag("The side of each view. [default: 512]", "PIXELS")] = (
         None
     )
+    max_steps: Annotated[
+        int | None, flag("For search: the step limit that it will play with.", "N")
+    ] = None
     distractor_pool: Annotated[
         int | None, flag("Take views without evidence from this many rooms.", "N")
     ] = None
@@ -136,6 +142,9 @@ def _describe(record: TuneRecord, model: str, out: Path) -> None:
         say("The same command without --stop-at trains on.")
     settings = record.settings
     words = ["--model", model, "--adapter", str(out), "--image-size", str(settings.image_size)]
-    if "direct" not in settings.styles:
+    agent = "chat" if "search" in settings.styles else "multi-image"
+    if agent != "chat" and "direct" not in settings.styles:
         words += ["--set", f"style={settings.styles[0]}"]
-    say(f"Next: escape run --agent multi-image {shlex.join(words)} ...")
+    if settings.max_steps:
+        words += ["--max-steps", str(settings.max_steps)]
+    say(f"Next: escape run --agent {agent} {shlex.join(words)} ...")

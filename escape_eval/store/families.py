@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from escape_eval.log import Episode
 from levels.frozen import Frozen
@@ -62,13 +62,16 @@ def split_families(
     return {"train": families[:train], "calibration": families[train:test], "test": families[test:]}
 
 
-def suite_families(levels: Sequence[Level], count: int) -> list[list[int]]:
+def suite_families(
+    levels: Sequence[Level], count: int, keep: Callable[[Level], bool] = lambda level: True
+) -> list[list[int]]:
     """The first families of a suite, whose variants follow one another."""
     families: dict[str, list[int]] = {}
     for index, level in enumerate(levels):
         if level.family not in families and len(families) == count:
             break
-        families.setdefault(level.family, []).append(index)
+        if keep(level):
+            families.setdefault(level.family, []).append(index)
     return list(families.values())
 
 

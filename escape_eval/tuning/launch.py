@@ -2,13 +2,14 @@
 
 from contextlib import closing
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 
 from agents.backends import ModelInfo
+from agents.backends.local.backend import LocalBackend
 from agents.backends.local.files import ModelFiles, find_model, first_line
 from agents.tuning.course import Course
 from agents.tuning.settings import TuneSettings
+from escape_eval.extras import require_extra
 from escape_eval.store.families import identify
 from escape_eval.store.files import locked, parse, save
 from escape_eval.store.folder import refuse_orphans, require_same
@@ -49,11 +50,11 @@ def tune(
     stop_at: int | None = None,
 ) -> TuneRecord:
     """Train up to the step `stop_at`, or to the end. The cheap checks come first."""
-    if find_spec("peft") is None:
-        raise UserError('tuning needs peft: run `pip install ".[tune]"` in the clone')
+    require_extra("tune", "peft", "tuning")
     begun = read_record(folder)
     shares = deal(source.as_stored(begun.levels) if begun else source, sizes)
-    course = Course(shares.training, shares.validation, settings)
+    takes_tools = "search" in settings.styles and _takes_tools(_find(base))
+    course = Course(shares.training, shares.validation, settings, takes_tools)
     files = _find(base)
     from agents.tuning.learner import Learner
     from agents.tuning.lora import Hardware
@@ -68,7 +69,7 @@ def tune(
             settings={"dtype": hardware.dtype, "qlora": hardware.qlora},
         ),
         settings=settings,
-        prompts=course.teachers[0].agent.identity()["prompts"],
+        prompts=course.prompts,
         levels=describe_levels(shares.source),
         steps=course.steps,
         versions=installed_versions() | {"peft": metadata.version("peft")},
@@ -93,6 +94,11 @@ def _find(base: Base) -> ModelFiles:
     if not files.sees_images:
         raise UserError(f"{files.name} cannot see images, so it cannot be tuned on levels")
     return files
+
+
+def _takes_tools(files: ModelFiles) -> bool:
+    """As `chat` will find it in play."""
+    return LocalBackend(files.folder, dtype="float32").takes_tools
 
 
 def _earlier_record(folder: Path, record: TuneRecord) -> TuneRecord | None:

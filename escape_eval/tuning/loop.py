@@ -29,7 +29,7 @@ class Training:
         else:
             logger.info("checking %d levels", len(record.training))
             for example in self._course.preview():
-                self._learner.tokens(example)
+                self._learner.passes(example)
             self._report(0, [])
         started = logged = time.monotonic()
         try:

@@ -50,7 +50,7 @@ def test_other_families_play_as_they_were_trained(tiny, tmp_path, kind):
     learner, example = learner_of(tiny(kind)), EXAMPLES[0]
     before = learner.learn([example], 0.01)
     assert learner.learn([example], 0.01) < before
-    logits, reply = learner._predict(example)
+    logits, reply = learner._predict(*learner.passes(example))
     closing = "\n</think>\n\n" if kind == "qwen3_5" else ""
     assert learner.inputs.template.tokens.decode(reply.tolist()) == f"{closing}4"
     backend = backend_of(learner, tiny(kind), tmp_path)
@@ -60,7 +60,7 @@ def test_other_families_play_as_they_were_trained(tiny, tmp_path, kind):
 
 def test_the_loss_is_on_the_reply_alone(tiny):
     learner, example = learner_of(tiny()), EXAMPLES[0]
-    logits, reply = learner._predict(example)
+    logits, reply = learner._predict(*learner.passes(example))
     assert reply.tolist() == [*learner.inputs.reply_ids("4"), 0]
     ((score,),) = LocalBackend(tiny()).score(example.context, [example.prompt], ["4"])
     stop = logits[-1].log_softmax(-1)[0].item()

@@ -75,6 +75,17 @@ class ChatTemplate:
         opening, whole = encode(self._answering), encode(self._answering + text)
         return whole[len(opening) :] if whole[: len(opening)] == opening else encode(text)
 
+    def written(self, said: Turn) -> str:
+        """An assistant turn as the model itself would write it, calls included."""
+        if not said.tool_calls:
+            return said.text
+        plain = self._write([_ASKED, Turn.assistant(_TRIAL)], prompt=False)
+        before, _, after = plain.partition(_TRIAL)
+        whole = self._write([_ASKED, said], prompt=False)
+        if not (whole.startswith(before) and whole.endswith(after)):
+            raise Unsupported(f"The chat template of {self._files.name} writes calls in a new form")
+        return whole.removeprefix(before).removesuffix(after)
+
     def empty_thoughts(self) -> dict[int, Ids]:
         """For each token that opens a block of thinking, such a block with nothing in it."""
         marks = {n: MARK.match(f"{text}thought") for n, text in self.tokens.marks.items()}
