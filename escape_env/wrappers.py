@@ -30,7 +30,8 @@ class DiscreteActions(
 
     `actions[n]` is the (verb, argument) of action n. Scenes, locks and items are counted as
     `info` lists them at that step. Key presses cost no step of the room, so they have a limit of
-    their own: past `MAX_PRESSES` in a row, each one counts as a malformed action.
+    their own: past `MAX_PRESSES` in a row, each one counts as a malformed action. With
+    `text=False` the observation holds only numbers, as stable-baselines3 requires.
     """
 
     def __init__(
@@ -39,9 +40,11 @@ class DiscreteActions(
         max_scenes: int | None = None,
         max_locks: int = 8,
         max_items: int = 8,
+        *,
+        text: bool = True,
     ) -> None:
         gym.utils.RecordConstructorArgs.__init__(
-            self, max_scenes=max_scenes, max_locks=max_locks, max_items=max_items
+            self, max_scenes=max_scenes, max_locks=max_locks, max_items=max_items, text=text
         )
         # Gymnasium types the inner action as the outer one.
         super().__init__(env)  # type: ignore[arg-type]
@@ -75,9 +78,10 @@ class DiscreteActions(
         numbers: gym.Space[Any] = gym.spaces.Discrete(len(self.actions))
         self.action_space = numbers
         assert isinstance(env.observation_space, gym.spaces.Dict)
+        self._kept = [name for name in env.observation_space.spaces if text or name != "text"]
         self.observation_space = gym.spaces.Dict(
             [
-                *env.observation_space.spaces.items(),
+                *((name, env.observation_space[name]) for name in self._kept),
                 ("entry", gym.spaces.Box(0, len(SYMBOLS), (MAX_CODE,), np.int8)),
                 ("lock", gym.spaces.Discrete(max_locks)),
                 ("action_mask", gym.spaces.MultiBinary(len(self.actions))),
@@ -199,7 +203,8 @@ class DiscreteActions(
         entry = np.zeros(MAX_CODE, np.int8)
         entry[: len(self._entry)] = [SYMBOLS.index(symbol) + 1 for symbol in self._entry]
         mask = self.action_masks()
-        obs = copy.deepcopy(self._obs) | {"entry": entry, "lock": self._slot, "action_mask": mask}
+        obs = {name: copy.deepcopy(self._obs[name]) for name in self._kept}
+        obs |= {"entry": entry, "lock": self._slot, "action_mask": mask}
         return obs, copy.deepcopy(self._info) | {"entry": self._entry, "action_mask": mask.copy()}
 
 

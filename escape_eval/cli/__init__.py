@@ -23,6 +23,7 @@ COMMANDS: list[tuple[str, str, str]] = [
     ("levels", "levels", "Export, draw and check levels."),
     ("calibrate", "calibrate", "Record rooms for a stop rule."),
     ("audit", "audit", "Check stop rules on recorded rooms."),
+    ("export", "export", "Write demonstrations or runs as data to train on."),
     ("tune", "tune", "Train a LoRA adapter on levels."),
     ("nlvr", "nlvr", "NLVR: figures, predictions, and choosing a prompt."),
 ]  # fmt: skip

@@ -8,6 +8,7 @@ import pytest
 from agents.backends import ModelSpec
 from escape_eval.batch.cluster import share_out
 from escape_eval.batch.ray_start import start_ray
+from escape_eval.cli import main
 from levels.errors import UserError
 from tests.runs.helpers import READER, complaint, logged, read, results, run
 
@@ -106,3 +107,13 @@ def test_what_each_worker_asks_for(model, cards, workers, gpus, expected):
 def test_more_workers_than_gpus_are_refused():
     with pytest.raises(UserError, match="lower --workers"):
         share_out({"CPU": 8, "GPU": 2}, [ModelSpec(name="hf:m")], 3, None)
+
+
+def test_an_export_is_the_same_on_ray(instance, tmp_path):
+    flags = ["export", "--suite", "starter", "--episodes", "3", "--image-size", "32", "--out"]
+    assert main([*flags, str(tmp_path / "here")]) == 0
+    assert main([*flags, str(tmp_path / "ray"), "--ray", "--workers", "2"]) == 0
+    here, there = (
+        (tmp_path / each / "train-00000.parquet").read_bytes() for each in ("here", "ray")
+    )
+    assert here == there
