@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from escape_env.actions import Action, Refused, fold, other_readings, quote
+from escape_env.actions import LOOKING, Action, Refused, fold, other_readings, quote
 from escape_env.pointing import DEFAULT_EXTENT, MAX_DEPTH, Look, clicked_point, zoomed_window
 from escape_env.scoring import score_reply
 from levels.boxes import WHOLE, Box, area, contains, smallest_at, within
@@ -79,6 +79,11 @@ def apply(level: Level, state: State, action: Action, extent: int = DEFAULT_EXTE
     else:
         result = _VERBS[action.verb](level, state, _as_meant(level, state, action))
     return result._replace(state=_look(level, result.state))
+
+
+def is_look(verb: str, message: str) -> bool:
+    """A click that takes or presses is none, so that it costs no more than the same in words."""
+    return verb in LOOKING and not message.startswith((TAKEN, PRESSED))
 
 
 def picture_shown(level: Level, state: State) -> Picture:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from escape_env import engine
-from escape_env.actions import LOOKING, Refused, parse_action, quote
+from escape_env.actions import Refused, parse_action, quote
 from escape_env.engine import Attempt, Transition
 from escape_env.observe import boxes_on_screen, describe_state, describe_window, narrate
 from escape_env.pointing import DEFAULT_COORDINATES, Coordinates, extent_of
@@ -180,7 +180,7 @@ class EscapeRoomEnv(gym.Env[Observation, str]):
         if action.verb == "press" and not self.level.buttons:
             raise Refused(f"{quote(text)} is not an action.")
         result = engine.apply(self.level, self.state, action, self.extent)
-        self._looks += action.verb in LOOKING
+        self._looks += engine.is_look(action.verb, result.message)
         return result
 
     def _frame(self) -> NDArray[np.uint8]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from agents.trace import Assessment, Call, Trace
-from escape_env.actions import LOOKING
+from escape_env.engine import is_look
 from escape_env.evidence import settled_at
 from escape_env.scoring import score_reply
 from escape_eval.calibration.schema import Ending, RecordedStep, Room, Tokens
@@ -84,7 +84,7 @@ def _recorded_steps(episode: Episode) -> Iterator[tuple[int, RecordedStep]]:
             yield at, recorded
             looks, calls, counted = 0, [], made
         calls += step.trace.calls[counted:]
-        looks += step.action.partition(" ")[0] in LOOKING and not step.invalid
+        looks += is_look(step.action.partition(" ")[0], step.message) and not step.invalid
 
 
 def _decisions(trace: Trace, last: bool) -> Iterator[tuple[Assessment, int]]:

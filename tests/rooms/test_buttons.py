@@ -59,6 +59,7 @@ def test_clicks_walk_take_and_press(tmp_path):
         obs, *_, info = env.step(action)
         assert told in obs["text"], action
     assert info["unseen"] == ("scene3",) and info["targets"] == {"door": (800, 300, 1000, 700)}
+    assert info["looks"] == 4
 
 
 def test_a_room_with_no_button_says_nothing_of_them():
