@@ -95,8 +95,10 @@ def staged_room(
     `others` gives the number of close-ups of each further stage.
     """
     wanted, places = Counter([*[views] * count, *others]), count * views + sum(others)
-    for attempt in range(24):
-        steps = max(0, places - 12) // 5 + attempt // 2 + len(fixtures) // 2
+    # Fixtures often stand in each other's way, which a larger room seldom mends.
+    tries = 2 + len(fixtures)
+    for attempt in range(12 * tries):
+        steps = max(0, places - 12) // 5 + attempt // tries + len(fixtures) // 2
         side, shelves = round(4.6 + 0.4 * min(steps, 12), 1), min(0.25 + places / 50, 0.9)
         room = furnish(rng, theme, side, shelves, [fixture.thing for fixture in fixtures])
         stages = [stage for each in wanted for stage in _candidates(rng, room, each, field)]

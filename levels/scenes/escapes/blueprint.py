@@ -15,6 +15,8 @@ from levels.scenes.mechanism import Design, Mechanism, Prop
 from levels.schema import EXIT
 
 _MOST_CODES, _MOST_SPARES = 4, 3
+# Places for each code, however few the rung gives.
+_LEAST_LOOKALIKES = 2
 _COLOURS = ("red", "green", "yellow", "orange", "pink", "purple")
 # These lie flat in a drawer, and their targets could work a latch.
 _TOOLS = ("screwdriver", "wrench", "hammer", "coin", "light bulb", "battery", "matchbox", "dart")
@@ -87,7 +89,9 @@ def draw_blueprint(
     useless = [Find(None, item=item) for item in items]
     hidden.append(_take_one(rng, shown if any(find.views == 1 for find in shown) else useless))
     shown += useless
-    shown += _lookalikes(codes, places - sum(find.views for find in shown))
+    used = sum(find.views for find in shown)
+    wanted = max(hard.places - 1 - depth - used, _LEAST_LOOKALIKES * len(codes))
+    shown += _lookalikes(codes, min(wanted, places - used))
     return Blueprint(openers, _containers(rng, hidden), hidden, shown)
 
 
