@@ -93,7 +93,7 @@ class OracleAgent(ToldAgent):
 
 
 def _way_out(level: Level, extent: int | None) -> Iterator[str]:
-    if level.task == "escape":
+    if level.task == "escape" or any(view.via for view in level.views):
         yield from plan(level, zoom=bool(extent), extent=extent or DEFAULT_EXTENT).actions
         return
     solution = level.exit.solution

@@ -46,6 +46,7 @@ class Tour:
         self._agent, self._moves = agent, self._play()
         self._opened: set[int] = set()
         self._tried: set[str] = set()
+        self._presses = 0
         self._visited: list[str] = []
         self._first: list[str] = []
 
@@ -69,7 +70,7 @@ class Tour:
         self._agent.forget_all_but(self._visited)
         self._agent.rng = random.Random(f"{self._agent.seed}/{len(self._opened)}")
         wanted = min(set(range(1, len(self._opened) + 2)) - self._opened)
-        held = self.info["inventory"]
+        gained = self.info["inventory"], self._presses
         while True:
             if self._visited:
                 yield from self._handle()
@@ -81,9 +82,9 @@ class Tour:
                 yield from self._look(self.info["question"])
             elif (yield from self._combine()):
                 continue
-            elif held != self.info["inventory"]:
+            elif gained != (now := (self.info["inventory"], self._presses)):
                 # What was gained may have changed a view, or woken a lock.
-                held, self._visited = self.info["inventory"], []
+                gained, self._visited = now, []
             else:
                 return (yield from self._any_lock(found))
 
@@ -94,6 +95,7 @@ class Tour:
                 yield f"take {self.info['items'][0]}"
                 continue
             yield f"press {self.info['buttons'][0]}"
+            self._presses += 1
             # What a button changes elsewhere must be seen again.
             self._visited = [view for view in self._visited if view not in self.info["unseen"]]
 

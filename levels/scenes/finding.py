@@ -82,7 +82,6 @@ def as_password_clue(level: Level, mechanism: Mechanism) -> Level:
     asked, solution = level.exit.question, level.exit.solution
     assert asked and solution
     sets = [[view for view in views if view != LOCK_VIEW] for views in solution.evidence]
-    keys, *other_keys = (_keys(level, mechanism, views) for views in sets)
     right = {LOCK_VIEW}.union(*sets)
     wrong = [view.name for view in level.views[level.views.index(level.view(LOCK_VIEW)) :]]
     foils = tuple((name,) for name in wrong if name not in right) or ((level.views[0].name,),)
@@ -94,6 +93,7 @@ def as_password_clue(level: Level, mechanism: Mechanism) -> Level:
         f'Find the clues to this puzzle: "{goal}" {_REQUEST}, the furniture that it is on and '
         "what it shows, or give the answer itself."
     )
+    keys, *other_keys = (_keys(level, mechanism, text, views) for views in sets)
     found = {"keys": keys, "other_keys": tuple(other_keys), "foils": foils}
     lock = Lock(
         question=asked.model_copy(update={"task": "password_clue", "text": text}),
@@ -103,7 +103,7 @@ def as_password_clue(level: Level, mechanism: Mechanism) -> Level:
     return Level(**dict(level) | {"locks": (lock,)})
 
 
-def _keys(level: Level, mechanism: Mechanism, views: list[str]) -> tuple[Synonyms, ...]:
+def _keys(level: Level, mechanism: Mechanism, asked: str, views: list[str]) -> tuple[Synonyms, ...]:
     """Each scene, and where there are fewer than three, what the clues are on and what they are."""
     scenes = tuple((view,) for view in views)
     if len(views) > 2:
@@ -114,5 +114,7 @@ def _keys(level: Level, mechanism: Mechanism, views: list[str]) -> tuple[Synonym
     picture = level.views[0].picture
     assert isinstance(picture, Shot)
     clues = [each.name for each in picture.room.things if each.needed and each.name != "character"]
-    shows = tuple(dict.fromkeys([mechanism.things, *clues, "code", "digits", "numbers", "letters"]))
+    # A word of the question would earn an echo of it a part of the score.
+    words = dict.fromkeys([mechanism.things, *clues, "note", "writing", "digits", "numbers"])
+    shows = tuple(word for word in words if word.rstrip("s") not in asked)
     return (*scenes, on, shows) if len(views) == 1 else (*scenes, on + shows)

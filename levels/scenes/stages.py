@@ -206,4 +206,4 @@ def _seen_from_afar(room: Furnished, boxes: ArrayLike) -> np.ndarray:
 
 
 def _seen_by(cameras: Iterable[Camera], corners: np.ndarray) -> np.ndarray:
-    return np.array([camera.frames(corners)[1] for camera in cameras]).any(0)
+    return np.asarray(np.any([camera.frames(corners)[1] for camera in cameras], 0))

@@ -9,10 +9,11 @@ from escape_env import DiscreteActions, EscapeRoomEnv, tool_schemas
 from escape_env.planner import dead_end, plan
 from escape_eval import play_episode
 from escape_eval.room_metrics import room_result
-from levels import LevelError, load_levels
+from levels import Button, Level, LevelError, load_levels
 from levels.files.export import export_folders
+from tests.fakes import code_lock
 from tests.play.helpers import CELLAR, write_levels
-from tests.rooms.fakes import study
+from tests.rooms.fakes import room, study, view
 from tests.rooms.simulate import play
 from tests.rooms.test_guarantee import Above
 
@@ -84,6 +85,17 @@ def test_agents_and_numbered_actions_press_buttons(tmp_path):
     assert recording.outcome == "correct"
     for threshold in (-1, 1.5):
         assert set(play(level, Above(threshold))[1]) <= set(known)
+
+
+def test_a_button_can_wake_another_and_a_single_question_can_have_a_view_behind_a_view():
+    door = code_lock(evidence=(("scene3",),))
+    views = [view(1), view(2), view(3, via="scene2")]
+    single = EscapeRoomEnv(levels=[room(views, [door])], image_size=32)
+    assert play_episode(single, make_agent("oracle"), 0).outcome == "correct"
+    buttons = [Button(name="bell", needs=("crank",)), Button(name="crank", view="scene3")]
+    locks = [door.model_copy(update={"needs": ("bell",)})]
+    level = Level(id="two", family="two", views=views, locks=locks, buttons=buttons)
+    assert play(level)[0].outcome == "correct"
 
 
 @pytest.mark.parametrize(

@@ -132,6 +132,7 @@ def test_the_naming_tasks_are_fair_and_scored(task):
     everywhere = ", ".join([solution.model_reply(), *(view.name for view in level.views)])
     for reply in (question.text, everywhere):
         assert not score_reply(reply, question, solution).strict
+    assert score_reply(question.text, question, solution).score == (task == "prop_usage") / 3
 
 
 def test_every_object_has_a_model_that_fits_its_stand():

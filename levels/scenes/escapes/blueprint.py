@@ -156,7 +156,7 @@ def _lookalikes(codes: dict[int, Code], places: int) -> list[Find]:
         [Find(lock, prop) for prop in code.design.props if not prop.needed]
         for lock, code in sorted(codes.items())
     ]
-    found = []
+    found: list[Find] = []
     for find in (find for turn in zip_longest(*spare) for find in turn if find):
         if find.views == 1 and len(found) < places:
             found.append(find)

@@ -63,7 +63,7 @@ def staged(rng: Random, theme: Theme, plans: Blueprint, hard: Difficulty) -> Sta
     field = max(FIELD, *(code.mechanism.field for code in plans.openers if isinstance(code, Code)))
     boards = [find.views for find in long]
     furnished, stages = staged_room(rng, theme, count, 1, field, fixtures, boards)
-    finds = {}
+    finds: dict[int, Find] = {}
     for group in (long, short):
         fitting = [
             n for n, stage in enumerate(stages) if (len(stage.cameras) > 1) == (group is long)
@@ -192,10 +192,8 @@ class _Setter:
         for part in parts:
             (thing,) = placed([part.thing], pose, piece)
             self.parts.append(part._replace(thing=thing, hidden_by=(*spot.behind, *part.hidden_by)))
-            if part.until:
-                self.targets.append(
-                    Target(*part.until, spot.views[0], corners_of([thing]), spot.behind)
-                )
+            for name in part.until:
+                self.targets.append(Target(name, spot.views[0], corners_of([thing]), spot.behind))
         self.spots.append(spot)
         return Prop([part.thing for part in parts], ())
 

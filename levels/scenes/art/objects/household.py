@@ -128,7 +128,7 @@ def toaster(rng: Random) -> Mesh:
             [box(40, 2.5, 2, BRIGHT).at(-16, y, 31) for y in (22, 29, 36)],
         )
         .turned(-28)
-        .turned(x=24)
+        .turned(x=12)
     )
 
 

@@ -47,7 +47,7 @@ def piggy_bank(rng: Random) -> Mesh:
             box(7, 6, 34, HOLLOW, 2).at(0, 80.6, -4),
         )
         .turned(-52)
-        .turned(x=22)
+        .turned(x=12)
     )
 
 
@@ -140,7 +140,7 @@ def drum(rng: Random) -> Mesh:
         cylinder(46, 1, _WHITE, 32).at(y=56),
         [lathe([(47, y), (52, y), (52, y + 9), (47, y + 9), (47, y)], GOLD, 32) for y in (0, 50)],
         [tube(cord[n : n + 2], 1.6, _WHITE) for n in range(16)],
-    ).turned(x=24)
+    ).turned(x=10)
 
 
 def basketball(rng: Random) -> Mesh:
