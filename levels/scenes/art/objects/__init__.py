@@ -9,6 +9,8 @@ from levels.scenes.art.objects import hardware, household, pastimes
 from levels.scenes.art.things import nautical, ornaments
 from levels.scenes.spec import Kind
 
+__all__: list[str] = []
+
 # In the names of small things that could be taken for one of these.
 LOOK_ALIKES = re.compile(
     "candle|candelabra|lamp|lantern|burner|bottle|decanter|demijohn|bread|plant|cactus|flower|tool"
