@@ -99,10 +99,10 @@ class ConformalAgent(ModelAgent):
         self._assessments: list[Assessment] = []
         self._first: ImagePart | None = None
 
-    def act(self, obs: Observation, info: Info) -> str:
+    def see(self, obs: Observation, info: Info) -> None:
+        super().see(obs, info)
         if self.options.stated and self._first is None:
-            self._first = ImagePart(obs["image"].copy())
-        return super().act(obs, info)
+            self._first = self.views[self.view_name(info)]
 
     def forget_all_but(self, views: Sequence[str]) -> None:
         """Start a new lock: no image, and no shortening of the context, carries over."""
@@ -139,11 +139,10 @@ class ConformalAgent(ModelAgent):
             return f"answer {assessment.reply}"
         if self.gives_up(self._assessments):
             return "abstain"
-        image = self.views[self.view_name(info)]
-        if zoom := search.zoom(info, image):
+        if zoom := search.zoom(info, self.views[self.view_name(info)]):
             return zoom
         if can_look(info):
-            choices = tuple(search.choices(info, image))
+            choices = tuple(search.choices(info))
             return f"inspect {self.next_view(info | {'unseen': choices})}"
         self.record(reason="forced")
         assessment = self.last_resort(question, assessment)

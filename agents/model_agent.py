@@ -98,12 +98,15 @@ class ModelAgent(Agent):
     def act(self, obs: Observation, info: Info) -> str:
         if info["task"] == "escape" and not self.plays_rooms:
             raise UserError(f"{type(self).__name__} answers single questions, not whole rooms")
+        self.see(obs, info)
+        return self.decide(info)
+
+    def see(self, obs: Observation, info: Info) -> None:
         for name, label in zip(info["scenes"], info["labels"], strict=True):
             self.titles[name] = f"{name} ({label})" if label else name
         name = self.view_name(info)
         self.titles.setdefault(name, f"{self.titles[info['view']]}, enlarged")
         self.views[name] = ImagePart(obs["image"].copy(), name)
-        return self.decide(info)
 
     def view_name(self, info: Info) -> str:
         """Where in `self.views` the picture goes. By default a zoom takes its view's place."""

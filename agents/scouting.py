@@ -16,10 +16,10 @@ from agents.votes import NO_OPINION, VOTE_TOKENS
 from escape_env.env import Info
 from escape_env.observe import is_zoomed
 from escape_env.pointing import MAX_DEPTH, in_coordinates, spelled
-from levels.boxes import Box, centred, longer_side
+from levels.boxes import Box, centred
 
-GLANCE_SIZE = 128
-"""The side of a cut-out: a ninth of the pixels of a view at 384 px."""
+GLANCE_SIZE = 256
+"""The side of a cut-out. At 128 px, SmolVLM's encoder loses what is in it."""
 # What a zoom chooses from: the middle, which wins ties, and the four quarters.
 _PARTS: list[Box] = [
     (x, y, x + 0.5, y + 0.5) for x, y in ((0.25, 0.25), (0, 0), (0.5, 0), (0, 0.5), (0.5, 0.5))
@@ -42,14 +42,20 @@ def rate(agent: ModelAgent, purpose: str, image: ImagePart, question: str) -> fl
 def _read_rating(reply: Reply) -> float | None:
     if not (said := _YES_OR_NO.match(reply.text)):
         return None
-    logprob = next((token.logprob for token in reply.tokens or () if said[1] in token.text), 0.0)
-    sureness = max(NO_OPINION, math.exp(logprob)) if logprob <= 0 else 1.0
+    sureness = 1.0
+    token = next((token for token in reply.tokens or () if said[1] in token.text), None)
+    if token and -20 < token.logprob <= 0:
+        # Against the next best token, since a small model spreads much over other words.
+        best = math.exp(token.logprob)
+        second = best - token.margin if token.margin and 0 < token.margin <= best else 1 - best
+        sureness = max(NO_OPINION, best / (best + second))
     return sureness if said[1].lower() == "yes" else 1 - sureness
 
 
 def cut_out(image: ImagePart, box: Box) -> ImagePart:
-    """A square around the box, which is in fractions of the picture."""
-    square = centred(box, longer_side(box), longer_side(box))
+    """A square on the box, which is in fractions of the picture."""
+    side = (box[2] - box[0] + box[3] - box[1]) / 2
+    square = centred(box, side, side)
     whole = Image.fromarray(image.pixels)
     left, top, right, bottom = (edge * whole.width for edge in square)
     part = whole.transform(
@@ -69,36 +75,37 @@ class Search:
         self.overviews: set[str] = set()
         """Views that show places, and are in none. They serve only for choosing."""
         self._places: set[str] = set()
+        self._waiting: dict[str, tuple[str, Box]] = {}
         self._ratings: dict[str, float] = {}
 
     def see(self, info: Info) -> None:
         if self._promising is None or is_zoomed(info) or info["view"] in self._places:
             return
-        if _whole_boxes(info):
+        if boxes := whole_boxes(info):
+            self._waiting = {p: (info["view"], box) for p, box in boxes.items()} | self._waiting
             self.overviews.add(info["view"])
             self._places |= info["boxes"].keys() - self.overviews
 
-    def choices(self, info: Info, image: ImagePart) -> list[str]:
+    def choices(self, info: Info) -> list[str]:
         """The views that are best to inspect next, among which the agent's `order` decides.
 
-        A promising place comes first. Then come views that are in no overview so far, such as the
-        other walls, and last the remaining places, by their rating.
+        Places are rated until one is promising. Then come views that are in no overview so far,
+        such as the other walls, and last the remaining places, by their rating.
         """
         unseen: list[str] = list(info["unseen"])
         if self._promising is None or len(unseen) == 1:
             return unseen
-        if info["view"] in self.overviews:
-            for place, box in _whole_boxes(info).items():
-                if place in unseen and place not in self._ratings:
-                    part = cut_out(image, box)
-                    self._ratings[place] = rate(self._agent, "glance", part, info["question"])
+        for place in unseen:
+            if place in self._waiting and place not in self._ratings:
+                wall, box = self._waiting[place]
+                part = cut_out(self._agent.views[wall], box)
+                self._ratings[place] = rate(self._agent, "glance", part, info["question"])
+                if self._ratings[place] >= self._promising:
+                    return [place]
         rated = {view: self._ratings[view] for view in unseen if view in self._ratings}
-        best = max(rated.values(), default=-1.0)
         unplaced = [view for view in unseen if view not in self._places]
         unrated = [view for view in unseen if view not in rated]
-        if best < self._promising and unrated:
-            return unplaced or unrated
-        return [view for view in rated if rated[view] == best]
+        return unplaced or unrated or [v for v in rated if rated[v] == max(rated.values())]
 
     def zoom(self, info: Info, image: ImagePart) -> str | None:
         """The action, if the model finds something here too small to make out."""
@@ -112,7 +119,7 @@ class Search:
         return f"zoom {spelled(in_coordinates(part, info['extent']))}"
 
 
-def _whole_boxes(info: Info) -> dict[str, Box]:
+def whole_boxes(info: Info) -> dict[str, Box]:
     """In fractions. A place that the picture's edge cuts is better seen from elsewhere."""
     boxes = {
         place: (left / (extent := info["extent"]), top / extent, right / extent, bottom / extent)

@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.tuning.demonstrations import Demonstration, Demonstrator
 from agents.tuning.examples import Example, Teacher
+from agents.tuning.glances import GlanceTeacher
 from agents.tuning.pool import DistractorPool
 from agents.tuning.settings import TuneSettings
 from levels.schema import Level
@@ -23,7 +24,11 @@ class Course:
     ) -> None:
         self._training, self._validation, self._settings = training, validation, settings
         self.teachers = [
-            Demonstrator(settings, takes_tools) if style == "search" else Teacher(settings, style)
+            Demonstrator(settings, takes_tools)
+            if style == "search"
+            else GlanceTeacher(settings)
+            if style == "glance"
+            else Teacher(settings, style)
             for style in dict.fromkeys(settings.styles)
         ]
         for level in (*training, *validation):

@@ -9,7 +9,7 @@ from escape_env.env import MAX_IMAGE_SIZE, MIN_IMAGE_SIZE
 from levels.frozen import Frozen, optional
 from levels.picture import DEFAULT_SIZE
 
-Style = Literal["direct", "steps", "diacot", "search"]
+Style = Literal["direct", "steps", "diacot", "search", "glance"]
 
 _WARM_UP = 0.05
 

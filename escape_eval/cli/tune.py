@@ -71,7 +71,7 @@ class SizeFlags:
 class LearningFlags:
     styles: Annotated[
         list[str] | None,
-        flag("direct, steps, diacot, or search to teach `chat`. Repeatable.", "NAME", "--style"),
+        flag("direct, steps, diacot, search or glance. Repeatable.", "NAME", "--style"),
     ] = None
     all_prompts: Annotated[
         bool, flag("Train on each wording that `conformal` asks.", None, "--all-prompts")
@@ -142,8 +142,9 @@ def _describe(record: TuneRecord, model: str, out: Path) -> None:
         say("The same command without --stop-at trains on.")
     settings = record.settings
     words = ["--model", model, "--adapter", str(out), "--image-size", str(settings.image_size)]
-    agent = "chat" if "search" in settings.styles else "multi-image"
-    if agent != "chat" and "direct" not in settings.styles:
+    agent = "conformal-explorer" if "glance" in settings.styles else "multi-image"
+    agent = "chat" if "search" in settings.styles else agent
+    if agent == "multi-image" and "direct" not in settings.styles:
         words += ["--set", f"style={settings.styles[0]}"]
     if settings.max_steps:
         words += ["--max-steps", str(settings.max_steps)]

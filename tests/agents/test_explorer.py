@@ -5,10 +5,16 @@ import math
 import pytest
 
 from agents import Reply, ScoreRule, make_agent
+from agents.backends.turns import describe_parts
 from agents.stated import split_stated
+from agents.tuning.glances import GlanceTeacher
+from agents.tuning.settings import TuneSettings
 from conformal import StopRule
+from escape_env import EscapeRoomEnv
 from escape_eval.calibration import RuleSpec, make_rule
 from escape_eval.calibration.scores import Confidence
+from escape_eval.episode import play_episode
+from levels import load_suite
 from levels.errors import UserError
 from tests.agents.test_chat import Talker, actions, calls
 from tests.calibration.halls import BARE, CLUE, DECOY, SMALL_PRINT, Searcher, hall, play, recording
@@ -163,3 +169,23 @@ def test_chat_with_no_confidence_is_forced_after_its_holds():
 )
 def test_a_threshold_in_words(score, threshold, words):
     assert words in (told := Confidence(score).in_words(threshold)) and "inf" not in told
+
+
+def test_the_glances_that_are_taught_are_those_of_play():
+    (level,) = load_suite("scenes,rung=1,places=6", "train", 1)
+    examples = GlanceTeacher(TuneSettings(image_size=64)).examples(level)
+    taught = {(repr(describe_parts(each.context)), each.prompt): each.reply for each in examples}
+
+    class Pupil(ScriptedModel):
+        def generate(self, context, prompts, decoding):
+            asked = [(repr(describe_parts(context)), prompt) for prompt in prompts]
+            self.requests += asked
+            return [said(taught.get(request, "No"), 0.9) for request in asked]
+
+    env = EscapeRoomEnv(levels=[level], image_size=64)
+    episode = play_episode(env, make_agent("conformal-explorer", pupil := Pupil(None)), 0)
+    glances = [request for request in taught if "label" in request[1]]
+    assert set(glances) <= set(pupil.requests)
+    places = [step.view for step in episode.steps if "wall" not in level.view(step.view).label[-4:]]
+    assert [bool(level.view(place).facts) for place in places] == [True] * 3 + [False] * 3
+    assert examples[-1].reply == level.exit.solution.answer
