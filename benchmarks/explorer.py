@@ -93,7 +93,7 @@ class Study:
     def seconds(self, name):
         return sum(map(float, (self.out / f"{name}.seconds").read_text().split()))
 
-    def config(self, agent, suite=SUITE, options=None, model=None, cached=True, **fields):
+    def config(self, agent, suite, options=None, model=None, cached=True, **fields):
         """The explorer has the adapter, unless a `model` is named."""
         tuned = agent == EXPLORER and model is None
         options = (SETTINGS if agent == EXPLORER else {}) | (options or {})
@@ -253,7 +253,7 @@ def tune(study):
             checkpoint_every=20,
         )
     # The validation rooms are the split's first. A fixed threshold saves a calibration here.
-    config, rule = study.config(EXPLORER), ScoreRule(StopRule([0.0] * 9), "floored")
+    config, rule = study.config(EXPLORER, SUITE), ScoreRule(StopRule([0.0] * 9), "floored")
     env = EscapeRoomEnv(SUITE, "train", image_size=SIZE)
     with Resources() as resources:
         agent = make_agent(EXPLORER, resources.backend(config.model), rule=rule, **config.options)
@@ -264,11 +264,11 @@ def tune(study):
 
 def targets(study):
     known, rooms = study.settings.calibration_rooms, study.settings.rooms
-    everything = study.config("multi-image", episodes=rooms, calibration=None)
+    everything = study.config("multi-image", SUITE, episodes=rooms, calibration=None)
     everything, their_time = study.play("multi-image", everything, timed=True)
     alpha = max(ALPHA, 1 / (known + 1))
     with study.clock("calibration"):  # `stopping` then finds it finished.
-        study.record("explorer-calibration", study.config(EXPLORER), known, alpha=alpha)
+        study.record("explorer-calibration", study.config(EXPLORER, SUITE), known, alpha=alpha)
     ours, our_time = study.stopping("explorer", SUITE, {}, known, rooms, timed=True)
     listed = study.stopping("listed", SUITE, {"glance": None}, known, rooms)
     runs = {"`multi-image`": everything, "The explorer in listed order": listed, EXPLORER: ours}

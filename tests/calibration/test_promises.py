@@ -30,6 +30,11 @@ CASES = {
 }
 
 
+@pytest.fixture(autouse=True)
+def small_cut_outs(monkeypatch):
+    monkeypatch.setattr("agents.scouting.GLANCE_SIZE", 16)
+
+
 def played(case, rooms, **changes):
     agent, model, _, options = CASES[case]
     return play(rooms, agent, model(), **options | changes)
