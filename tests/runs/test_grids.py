@@ -174,5 +174,8 @@ def test_the_manuals_examples_work(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "grid.toml").write_text(toml)
     assert len(read_grid("grid.toml").cells()) == (1 + 3 * 2) * 2
-    exec(python, {})
-    assert capsys.readouterr().out.count("correct") == 3
+    names = {}
+    exec(python, names)
+    assert [row["outcome"] for row in names["first"]] == ["correct"] * 3
+    assert [row["agent"] for row in names["results"]] == ["oracle"] * 3 + ["random"] * 3
+    assert capsys.readouterr().out.startswith("Scores\n")

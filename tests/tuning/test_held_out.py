@@ -60,7 +60,8 @@ def test_trained_levels_are_counted_and_later_weights_miss_the_cache(tiny, tmp_p
         tmp_path / "adapter",
         ("--suite", f"{COLOURS},variant=keep", "--split", "train"),
     )
-    hits = []
+    # One request a level: the tiny model's replies are noise, and would be asked for again.
+    train, hits = (*train, "--set", "reask=false"), []
     for number, step in enumerate([1, 1, 2]):
         assert tune(tiny(), adapter, "--stop-at", step) == 0
         assert play(tiny(), adapter, tmp_path / str(number), *train, "--episodes", 2) == 0
