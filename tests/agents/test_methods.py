@@ -5,7 +5,7 @@ from agents.catalog import make_agent
 from escape_env.env import EscapeRoomEnv
 from escape_eval.episode import play_episode
 from levels.errors import UserError
-from levels.suite import suite_names
+from levels.suite import load_suite, suite_names
 from tests.agents.test_conformal_agent import play
 from tests.fakes import ScriptedModel, make_level
 
@@ -114,7 +114,7 @@ def test_a_broken_prompt_file_is_explained(tmp_path, text, message):
 
 @pytest.mark.parametrize("suite", suite_names())
 def test_the_oracle_wins_and_random_plays_by_the_rules(suite):
-    env = EscapeRoomEnv(suite, "train", image_size=64)
+    env = EscapeRoomEnv(levels=load_suite(suite, "train", 12)[:], image_size=32)
     for index in range(12):
         best = play_episode(env, make_agent("oracle"), index)
         assert (best.error, best.score, best.strict) == (None, 1.0, 1)

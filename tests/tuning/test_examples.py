@@ -37,7 +37,7 @@ class Taught(Backend):
 @pytest.mark.parametrize("style", ["direct", "steps", "diacot"])
 @pytest.mark.parametrize("suite", suite_names())
 def test_a_model_that_learnt_its_examples_wins_every_level(suite, style):
-    levels = load_suite(suite, "train", 3)
+    levels = load_suite(suite, "train", 3)[:]
     env = EscapeRoomEnv(levels=levels, image_size=32)
     for index, level in enumerate(levels):
         model = Taught(Teacher(SETTINGS, style).examples(level))
