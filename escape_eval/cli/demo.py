@@ -18,9 +18,13 @@ from levels.errors import UserError
 from levels.source import Source
 
 MODEL = "hf:HuggingFaceTB/SmolVLM-256M-Instruct"
-CALIBRATION_ROOMS, TEST_ROOMS, ALPHA, IMAGE_SIZE = 9, 6, 0.2, 384
-SUITE = "scenes,rung=1"
+CALIBRATION_ROOMS, TEST_ROOMS, ALPHA, IMAGE_SIZE = 5, 4, 0.2, 384
+SUITE = "scenes,rung=1,places=4"
 AGENTS = ("conformal", "multi-image", "random")
+NEXT = (
+    "Next: play such rooms yourself with `escape play --suite scenes`, rate a model with\n"
+    "`escape rate --agent chat --model openai:NAME --out runs/rated`, or follow docs/tutorial.md."
+)
 
 
 @with_flags
@@ -52,7 +56,7 @@ def command(
     _show_results(summaries)
     report = out / "report.html"
     write_report([read_run(out / agent) for agent in AGENTS], report)
-    say(f"\nReplay every episode: {report}")
+    say(f"\nReplay every episode: {report}\n{NEXT}")
     fail_if(sum(summary.errors for summary in summaries.values()), "the report says why")
 
 
@@ -93,6 +97,8 @@ def _show_results(summaries: dict[str, Summary]) -> None:
     say(f"\n{aligned(rows)}")
     ours = summaries["conformal"]
     say(
-        f"\nThe rule promises P(wrong commit) <= {ALPHA} for a room. That covers neither forced "
+        "\nScore is the share of rooms escaped, and looks are the views asked for in a room. "
+        "multi-image looks at everything; conformal stops once it is sure enough.\n"
+        f"Its rule promises P(wrong commit) <= {ALPHA} for a room. That covers neither forced "
         f"answers nor P(wrong | commit), here {ours.wrong_commits} of {ours.commits}."
     )

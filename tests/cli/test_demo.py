@@ -12,11 +12,11 @@ def test_the_demo_calibrates_plays_and_reports(tmp_path, capsys):
     said = capsys.readouterr().out
     runs = {run.config.agent: run for run in read_runs(tmp_path)}
     assert set(runs) == {"conformal", "multi-image", "random"}
-    assert runs["conformal"].record.guarantee.rooms == 9
+    assert runs["conformal"].record.guarantee.rooms == 5
     first = next(runs["conformal"].episodes())
     rows = [line.split()[:3] for line in said.splitlines() if line.startswith("scene")]
     assert rows == [[step.view, "1111", "1.00"] for step in first.steps]
-    assert "forced answer" in said and "0 of 6" in said
+    assert "forced answer" in said and "0 of 4" in said and "escape rate" in said
     assert "multi-image" in (tmp_path / "report.html").read_text()
 
     assert main(["demo", "--model", MODEL, "--out", str(tmp_path)]) == 2
