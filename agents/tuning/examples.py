@@ -13,6 +13,7 @@ from agents.chat.retold import Exchange
 from agents.conformal_agent import ConformalAgent
 from agents.loop import take_turns
 from agents.methods import MultiImageAgent
+from agents.model_agent import ModelAgent
 from agents.trace import Trace
 from agents.tuning.settings import Style, TuneSettings
 from escape_env.env import EscapeRoomEnv, Info, Observation
@@ -54,7 +55,7 @@ class Teacher:
         self._listener = _Listener()
         self._style, self._image_size = style, settings.image_size
         options: dict[str, Any] = {**settings.options, "style": style, "reask": False}
-        self.agent = MultiImageAgent(self._listener, **options)
+        self.agent: ModelAgent = MultiImageAgent(self._listener, **options)
         self._room_agent = ConformalAgent(self._listener, **options)
 
     def check(self, level: Level) -> None:

@@ -1,6 +1,7 @@
 """From a level to the ratings that the explorer asks for, and to its answers."""
 
 import random
+from typing import Any
 
 from agents.backends.base import ImagePart, Part
 from agents.conformal_agent import ConformalAgent
@@ -21,8 +22,8 @@ class GlanceTeacher(Teacher):
 
     def __init__(self, settings: TuneSettings) -> None:
         super().__init__(settings, "direct")
-        options = {**settings.options, "glance": 0.5, "zooms": 1, "keep": 1, "reask": False}
-        self.agent = ConformalAgent(self._listener, **options)
+        options: dict[str, Any] = {**settings.options, "glance": 0.5, "zooms": 1, "keep": 1}
+        self.agent = ConformalAgent(self._listener, reask=False, **options)
 
     def check(self, level: Level) -> None:
         solution = level.exit.solution
