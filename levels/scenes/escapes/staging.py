@@ -87,9 +87,9 @@ def staged(rng: Random, theme: Theme, plans: Blueprint, hard: Difficulty) -> Sta
     used: list[tuple[Stage, Prop]] = []
     for number, stage in enumerate(stages):
         places += (own := stage_places([stage], len(places)))
-        if find := finds.get(number):
-            views = tuple(place.view for place in own)
-            used.append((stage, setter.set_find(Spot(find, views, ()), stage.pose, stage.piece)))
+        if number in finds:
+            spot = Spot(finds[number], tuple(place.view for place in own), ())
+            used.append((stage, setter.set_find(spot, stage.pose, stage.piece)))
     still = cluttered(rng, theme, furnished, furnished.things, places, used, hard.clutter)
     return Staged(
         Changing(still, tuple(setter.parts), tuple(setter.targets), setter.moves),
