@@ -38,7 +38,7 @@ class GrpoRooms:
     ) -> None:
         self.curriculum, self.look_cost = curriculum, look_cost
         self._levels = load_suite(suite, split, size)
-        self._settings = settings | {"reward": reward, "look_cost": look_cost}
+        self._settings: dict[str, Any] = settings | {"reward": reward, "look_cost": look_cost}
         if curriculum and getattr(self._levels.dials, "rung", "no such dial") is not None:
             raise UserError("a curriculum sets the rung itself; name scenes without that dial")
         env = self.make_env()

@@ -72,6 +72,7 @@ if registry_info(escape_room).name != _NAME:
 def play(settings: dict[str, Any]) -> Solver:
     config = RunConfig.model_validate(settings)
     levels = config.open_levels()
+    options: dict[str, Any] = config.options
 
     def play_sample(state: TaskState, agent: ChatAgent) -> None:
         recorder = Recorder(config.make_env(levels), state.metadata["level"])
@@ -88,7 +89,7 @@ def play(settings: dict[str, Any]) -> Solver:
             state.store.set("episode", recorder.episode().model_dump(include=kept))
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        agent = ChatAgent(InspectModel(state), **config.options)
+        agent = ChatAgent(InspectModel(state), **options)
         # Inspect limits how many samples run at once, and anyio's own limit would be lower.
         await anyio.to_thread.run_sync(play_sample, state, agent, limiter=anyio.CapacityLimiter(1))
         return state

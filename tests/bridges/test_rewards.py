@@ -16,6 +16,9 @@ from levels.props.catalogue import vocabulary
 from levels.question import DIGITS, KEYED_TASKS
 
 ROOMS = int(os.environ.get("ESCAPE_CHEAT_ROOMS", "12"))
+# Low rungs are quicker to build, and their answers are the easiest to guess.
+SUITES = [name.replace("scenes", "scenes,rung=2") for name in suite_names()]
+SUITES.append("scenes,rung=1,task=prop_usage")
 
 
 @pytest.fixture(autouse=True)
@@ -64,7 +67,7 @@ def cheats(info, commonest):
     }
 
 
-@pytest.mark.parametrize("suite", suite_names())
+@pytest.mark.parametrize("suite", SUITES)
 def test_no_cheat_earns_more_than_chance(suite):
     won, chances = cheat_on(suite)
     bound = poisson_binom(chances).ppf(0.999)
