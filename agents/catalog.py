@@ -27,7 +27,7 @@ _AGENTS: Registry[type[Agent]] = Registry(
         "oracle": "agents.baselines:OracleAgent",
     },
 )
-# Names that stand for other defaults. These were chosen on train rooms.
+# Names that stand for other defaults.
 _PRESETS: dict[str, dict[str, Any]] = {
     "conformal-explorer": {"screen": 0.5, "glance": 0.5, "zooms": 2, "keep": 6},
 }
