@@ -80,7 +80,7 @@ def _door(paint: Paint, metal: Paint, opened: bool, *trim: Mesh) -> Mesh:
     lamp = Pose(turn=-_SWING).point(middle, 0.36, -0.02)
     return join(
         box(width, height, 0.03, paint, 0.006).at(middle, 0, 0.015),
-        panel(width - 0.07, height - 0.07, toned(paint, 0.8)).turned(180).at(middle, 0.035, 0.012),
+        panel(width - 0.07, height - 0.07, toned(paint, 0.8)).turned(180).at(middle, 0.035, 0.003),
         [cylinder(0.011, 0.07, metal, 10).at(0, y, 0.014) for y in (0.05, height - 0.12)],
         [part.at(middle, height / 2, 0.03) for part in trim],
         [glow(0.75).at(*lamp)] if opened else [],

@@ -112,7 +112,7 @@ def bolt(rng: Random) -> Mesh:
         lathe([(0, 0), *thread, (10.5, 68), (10.5, 90), (0, 90)], toned(BRIGHT, 0.8)),
         six.at(y=88),
         six.scaled(0.92).turned(25).at(y=20),
-    ).turned(x=28, z=-30)
+    ).turned(z=180)
 
 
 def battery(rng: Random) -> Mesh:
@@ -125,7 +125,7 @@ def battery(rng: Random) -> Mesh:
         extrude(flash, 3, YELLOW).at(0, 32, 18.6),
         box(17, 4.5, 3, HOLLOW).at(0, 77.5, 20),
         box(4.5, 17, 3, HOLLOW).at(0, 71.2, 20),
-    ).turned(x=14, z=-14)
+    )
 
 
 def flashlight(rng: Random) -> Mesh:

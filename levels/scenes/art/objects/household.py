@@ -69,7 +69,7 @@ def unlit_candle(rng: Random) -> Mesh:
         spun([(1, 0), (1, 0.97), (0.8, 1), (0, 0.97)], 12.5, 76, WAX).at(y=26),
         [egg(3, tall, 3, WAX).at(x, 101 - tall, z) for x, z, tall in ((-7, 10, 12), (5, 11, 7))],
         bent(1.5, HOLLOW, (0, 99), (0, 110), (4, 114)),
-    ).turned(x=8)
+    )
 
 
 def corkscrew(rng: Random) -> Mesh:
@@ -116,20 +116,16 @@ def slice_of_bread(rng: Random) -> Mesh:
 
 
 def toaster(rng: Random) -> Mesh:
-    return (
-        join(
-            box(116, 8, 66, RUBBER, 3),
-            box(112, 70, 62, RED, 15).at(y=4),
-            box(92, 4, 44, BRIGHT, 2).at(y=71.5),
-            [box(80, 1, 11, HOLLOW).at(0, 75, z) for z in (-10, 10)],
-            box(1, 42, 5, HOLLOW).at(56, 18),
-            box(16, 7, 20, RUBBER, 3).at(62, 50),
-            forward(cylinder(8, 5, BRIGHT)).at(24, 27, 31),
-            [box(40, 2.5, 2, BRIGHT).at(-16, y, 31) for y in (22, 29, 36)],
-        )
-        .turned(-28)
-        .turned(x=12)
-    )
+    return join(
+        box(116, 8, 66, RUBBER, 3),
+        box(112, 70, 62, RED, 15).at(y=4),
+        box(92, 4, 44, BRIGHT, 2).at(y=71.5),
+        [box(80, 1, 11, HOLLOW).at(0, 75, z) for z in (-10, 10)],
+        box(1, 42, 5, HOLLOW).at(56, 18),
+        box(16, 7, 20, RUBBER, 3).at(62, 50),
+        forward(cylinder(8, 5, BRIGHT)).at(24, 27, 31),
+        [box(40, 2.5, 2, BRIGHT).at(-16, y, 31) for y in (22, 29, 36)],
+    ).turned(-28)
 
 
 def watering_can(rng: Random) -> Mesh:
@@ -145,7 +141,7 @@ def watering_can(rng: Random) -> Mesh:
         rose.turned(-30, z=-48).at(74, 66),
         bent(3.5, _GREEN, (-30, 60), (-72, 72), (-66, 16), (-33, 12)),
         bent(2.8, _GREEN, (-29, 66), (-28, 110), (28, 110), (29, 66)),
-    ).turned(x=10)
+    )
 
 
 def flower_in_a_pot(rng: Random) -> Mesh:
@@ -158,4 +154,4 @@ def flower_in_a_pot(rng: Random) -> Mesh:
         bent(2.4, green, (0, 42), (-6, 80), (4, 112)),
         [blade.turned(z=z).at(-2, y) for z, y in ((28, 52), (150, 58), (40, 72))],
         bloom.turned(x=-8).at(4, 116, 4),
-    ).turned(x=8)
+    )

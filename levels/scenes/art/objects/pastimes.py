@@ -140,7 +140,7 @@ def drum(rng: Random) -> Mesh:
         cylinder(46, 1, _WHITE, 32).at(y=56),
         [lathe([(47, y), (52, y), (52, y + 9), (47, y + 9), (47, y)], GOLD, 32) for y in (0, 50)],
         [tube(cord[n : n + 2], 1.6, _WHITE) for n in range(16)],
-    ).turned(x=10)
+    )
 
 
 def basketball(rng: Random) -> Mesh:
@@ -183,4 +183,4 @@ def dice(rng: Random) -> Mesh:
         face(*two, (-1, 1), (1, -1)).turned(-90),
         face((0, 0)).turned(x=-90),
     )
-    return join(die.turned(-28).at(-33), die.turned(z=90).turned(24).at(35)).turned(x=18)
+    return join(die.turned(-28).at(-33), die.turned(z=90).turned(24).at(35))
