@@ -49,7 +49,11 @@ class ConformalOptions(ModelOptions):
 
 
 class ConformalAgent(ModelAgent):
-    """With no `rule` it never commits, and so records every step for a calibration."""
+    """With no `rule` it never commits, and so records every step for a calibration.
+
+    To fit a rule on arrays of your own, pass `rule=ScoreRule(conformal.StopRule.fit(...),
+    "probability")`.
+    """
 
     Options = ConformalOptions
     plays_rooms = True

@@ -1,4 +1,22 @@
-"""Agents with no stop rule: the paper's methods, and the floor that sees nothing."""
+"""Agents with no stop rule: the paper's methods, and the floor that sees nothing.
+
+The paper is arXiv 2502.19973. `captions` is its equation 1 and Table 1, `scene-captions` equation 2
+and Table 2, the retrieval agents section 4.3 and Table 4, and `multi-image` Table 5. Equations 3 to
+5 (Table 3) are the options `margin_threshold`, `temperature` and `paths`. Section 5.1 is in
+paper_agent.py, equations 7 and 8 in escape_env/scoring.py, and section 5.4 in
+escape_env/diagnosis.py. Where it leaves things open:
+
+- Captions do not know the question, and the main scene is captioned too.
+- The answering model retrieves, from the captions alone.
+- It gives no margin threshold or temperature. The preset has 0.2 and 0.7, and a margin is measured
+  before any temperature.
+- "The answer" of equation 4 is the tokens that spell it for the score `margin`, and the whole reply
+  for choosing among `paths`.
+- The three items of equation 7 are scenes and objects, each with synonyms.
+- The tasks have 26, 55 and 146 questions in `cvqa`, and 89 and 60 in `cpvqa`. These weights give
+  the "all" columns of Table 1 in 17 of its 18 rows.
+- Figure 4 counts the variants whose score differs from their original's.
+"""
 
 from abc import abstractmethod
 

@@ -20,7 +20,11 @@ MAX_TOKENS = 1_000_000
 
 
 class ModelOptions(Frozen):
-    """Options of every agent that uses a model. docs/agents.md explains each."""
+    """Options of every agent that uses a model. docs/agents.md explains each.
+
+    Unless it is set, `reask` stays as a resumed run or a given calibration had it. Those made
+    before the option existed have it off.
+    """
 
     prompts: str | None = None
     style: Literal["direct", "steps", "diacot"] = "direct"

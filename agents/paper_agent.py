@@ -1,4 +1,11 @@
-"""`conformal-paper`: the exploration of section 5.1, as a baseline. It promises nothing."""
+"""`conformal-paper`: the exploration of section 5.1, as a baseline. It promises nothing.
+
+Our reading, where the paper leaves it open: the votes see the main scene and the previous actions.
+A vote's confidence is the probability of its digit among the two, or with no log-probabilities its
+share of five samples. "0" explores the next view by `order`, with one call to describe it and one
+to sum that up. "1" gives the model all images, so `looks` counts those before the decision and
+`images` all. With no view left, the answer is forced.
+"""
 
 from collections.abc import Sequence
 from typing import Any

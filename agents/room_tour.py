@@ -3,6 +3,9 @@
 The guarantee needs each lock's context to depend only on the level and the locks already open,
 never on how soon the rule committed. So locks are taken in the order of their numbers, every view
 is forgotten when one opens, and items and buttons are handled only while no stop rule is running.
+
+When the views run out, the agent enters its candidates from the last to the first, as forced
+answers.
 """
 
 import random

@@ -1,6 +1,12 @@
 """Where to look and zoom next, and which views to keep, from the model's yes-or-no ratings.
 
 Nothing here may depend on the stop rule, or its guarantee is lost.
+
+With `glance`, each place is cut out of its wall view and rated, and wall views are never sent
+whole. The agent goes at once to a place that reaches the threshold, then to the next wall, and last
+to the rest, best first. With `zooms`, the most promising of five half-size parts is enlarged. Past
+`keep`, the useless views go and then the least useful, but the one that brought the surest answer
+stays.
 """
 
 import math

@@ -1,4 +1,14 @@
-"""Choosing the solved examples of k-shot prompts. A harness does this, never the agent."""
+"""Choosing the solved examples of k-shot prompts. A harness does this, never the agent.
+
+Examples have their labels spread evenly. They show the views that settle them, in the form in which
+the agent's model gets views, and with a style other than "direct" their key steps too. A run on a
+user's levels or NLVR leaves out the families that they come from. With `shots_from` it leaves out
+only their copies and variants.
+
+In a loop of your own, make `shots = Shots(levels, 5)` and an agent with `shots=5`. Set
+`agent.examples = shots.for_level(level)` after each reset, and skip levels for which
+`shots.is_held_apart(level)`.
+"""
 
 import hashlib
 import math

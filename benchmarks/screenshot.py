@@ -1,4 +1,4 @@
-"""Take the README's screenshot: the report of some runs, open at one replay.
+"""Take a screenshot of the report of some runs, open at one replay.
 
 python benchmarks/screenshot.py RUN [RUN ...] --out report.png
 """

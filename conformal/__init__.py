@@ -1,4 +1,15 @@
-"""Conformal p-values, stop rules, prediction sets and audits: arrays in, arrays out."""
+"""Conformal p-values, stop rules, prediction sets and audits: arrays in, arrays out.
+
+A "room" is any episode with a confidence and a right-or-wrong candidate at each step:
+
+    rule = StopRule.fit(confidence, correct, alpha=0.1)  # an array of each for every room
+    rule.p_value(3.5), rule.should_commit(3.5)
+    (row,) = audit([Contender.episode(Episodes.of(confidence, correct))], alphas=[0.1])
+
+Higher scores are surer. Minus infinity never commits, and NaN raises `ValueError`. To audit a rule
+of your own, make a `Contender`. `SingletonRule` is the baseline of KnowNo and Explore-EQA. The
+tests compare p-values with crepes, and sets and Learn-then-Test with MAPIE.
+"""
 
 from conformal._audit import AuditRow, Estimate, audit, audit_baseline, audit_fresh
 from conformal._contenders import Contender

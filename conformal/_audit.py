@@ -1,4 +1,10 @@
-"""Audits: what stop rules really do on held-out rooms, each judged against its own promise."""
+"""Audits: what stop rules really do on held-out rooms, each judged against its own promise.
+
+Intervals are Clopper-Pearson's, with each room counted once however many resplits reuse it. On
+resplits a promise is broken, at level 0.0001, if the mean rate is above alpha or, with `delta`, if
+too many resplits have too many errors. On fresh rooms it is broken, at level 0.01, if the count is
+too high for the beta-binomial of one calibration set or, with `delta`, for a binomial at alpha.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,9 @@
-"""Which looks settle a question."""
+"""Which looks settle a question.
+
+With sightings, a question is settled once each clue has one of them met, so a deep zoom on a wall
+can stand in for a close-up. Without them only the views in `evidence` count. A view that changes
+counts as seen once it has shown the facts that the key steps cite.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,4 +1,20 @@
-"""What the player is told: `info` as data, and the same as text. No secret passes here."""
+"""What the player is told: `info` as data, and the same as text. No secret passes here.
+
+The keys of `info`:
+
+- `level`, `task`, `question`, `options`: the level's index, and what it asks.
+- `scenes`, `labels`, `view`, `seen`, `unseen`: the views. One that changes is unseen again.
+- `locks`: the closed locks found, with `name`, `view`, `question` and `attempts_left`.
+  `lock_question` makes a `Question` of one.
+- `opened`, `items`, `inventory`, `hints`: locks opened, items in this view, items held, hints
+  taken.
+- `looks`, `steps_left`, `message`, `invalid`: counters, and the response to the last action.
+- With zoom: `boxes` of the places in the picture, the `window` of the view that is shown,
+  `zooms_left`, and the `extent` at which coordinates end.
+- In whole rooms: the locks `waiting` for something, `buttons`, `via`, the `targets` to click on,
+  and each lock's `number` and `hints_left`.
+- At the end: `outcome`, `score`, `strict`, the answer that was `parsed`, and a `solution`.
+"""
 
 from collections.abc import Mapping
 from typing import Any

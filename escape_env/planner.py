@@ -2,6 +2,9 @@
 
 Nothing in a room is ever undone, and an item stays in the inventory until its last job is done. So
 a room that can be escaped from the start can be escaped from every state with attempts left.
+
+A clue is read in the last form that its view can take while the lock is closed. Past 2,000 search
+states or 32 combinations of evidence, the room is still proved, but no minimum is claimed.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""Zoom and click: from a player's coordinates to parts of a view, and back."""
+"""Zoom and click: from a player's coordinates to parts of a view, and back.
+
+Coordinates are in the square picture, from its top left, bars included. A view is enlarged 256
+times at most. `scenes` draws the part anew, flat art is cut from a drawing of up to 2048 px, and a
+user's picture from its own pixels.
+"""
 
 import math
 import re

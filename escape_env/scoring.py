@@ -1,4 +1,17 @@
-"""The benchmark score of one reply, and the strict score that stands beside it."""
+"""The benchmark score of one reply, and the strict score that stands beside it.
+
+The score is equation 8 of the escape-room paper for exact answers, and equation 7 for naming tasks.
+The best of a level's solutions counts, and for a password clue the password itself earns 1 on both.
+For "What can the USB stick be used on?", with the computer in scene3:
+
+    Use the USB stick on the computer in scene3.      score 1     strict 1
+    The computer in scene3.                           score 2/3   strict 1
+    The USB fits the computer in scene2 or scene3.    score 1     strict 0
+
+A strictly right reply may rule other scenes and foils out. If it marks a conclusion ("Answer:",
+<ans>), what comes before may name anything. One that tours every scene with no such mark fails,
+even if its reasoning is right.
+"""
 
 from dataclasses import dataclass
 

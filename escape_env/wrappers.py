@@ -32,6 +32,10 @@ class DiscreteActions(
     `info` lists them at that step. Key presses cost no step of the room, so they have a limit of
     their own: past `MAX_PRESSES` in a row, each one counts as a malformed action. With
     `text=False` the observation holds only numbers, as stable-baselines3 requires.
+
+    The observation gains `action_mask` (also `action_masks()`), `entry` (the symbols typed, 0 for
+    none) and `lock` (the one selected). A masked action costs a step. Questions that need a
+    sentence are refused.
     """
 
     def __init__(

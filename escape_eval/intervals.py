@@ -1,4 +1,8 @@
-"""95% intervals for a mean of bounded values, with the room as the unit."""
+"""95% intervals for a mean of bounded values, with the room as the unit.
+
+Each end is a quantile of the mean under Dirichlet weights on the rooms, computed from a beta
+distribution of the same mean and variance. With few rooms it errs on the wide side.
+"""
 
 from collections.abc import Hashable, Sequence
 

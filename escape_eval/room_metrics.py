@@ -1,4 +1,9 @@
-"""How whole rooms went, from their logs alone. docs/rooms.md defines each figure."""
+"""How whole rooms went, from their logs alone.
+
+`wrong_attempts` are wrong codes, and wrong items used on locks. `repeated_actions` are those done
+again with no lock opened or item gained in between, and failed attempts made again at any time. A
+lucky guess can bring `step_ratio` under 1. Runs store the means under `rooms` in summary.json.
+"""
 
 from collections.abc import Iterable
 from statistics import fmean

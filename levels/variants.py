@@ -1,4 +1,8 @@
-"""Variants of a room: the same family and split, with the answer kept or changed."""
+"""Variants of a room: the same family and split, with the answer kept or changed.
+
+With `variant=all`, levels 3i, 3i + 1 and 3i + 2 are the three versions of room i. The run's summary
+then has `consistency`: the share of families with every member right.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -195,7 +195,11 @@ class ModelInfo(Frozen):
 
 
 class Backend(ABC):
-    """A model. Subclasses give `info` and `generate`, and must be safe to call from threads."""
+    """A model. Subclasses give `info` and `generate`, and must be safe to call from threads.
+
+    By default `converse` writes a conversation out as one user turn for `generate`. Override it and
+    `takes_tools` to take turns and tools as they are.
+    """
 
     @property
     @abstractmethod

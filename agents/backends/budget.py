@@ -1,4 +1,9 @@
-"""Count what models use, and stop at the user's limit."""
+"""Count what models use, and stop at the user's limit.
+
+A call is a request to a server, the probe's included, and a retry is the same call. For other back
+ends it is one reply or one scored prompt. Tries that failed are not counted, though a provider may
+bill them. Under `max_cost`, a server whose cost cannot be known stops the run at its first reply.
+"""
 
 import threading
 from collections import Counter

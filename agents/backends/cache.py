@@ -1,4 +1,13 @@
-"""The reply cache: a repeated request is answered from disk."""
+"""The reply cache: a repeated request is answered from disk.
+
+The key holds the model's identity, the pixels, the text, the decoding and, unless that is greedy,
+the seed. For a local model it holds all prompts of the call too, since a batch can change the last
+bits. For a user's back end it holds the source file of its class. Errors are never stored, and a
+damaged entry is a miss, with a warning.
+
+Past 1 GiB the oldest entries go. Ray workers on other machines use `nodes/HOSTNAME` in the folder,
+since SQLite cannot be shared over a network file system.
+"""
 
 import math
 from collections.abc import Callable, Sequence

@@ -1,4 +1,9 @@
-"""What tokens cost."""
+"""What tokens cost.
+
+Rates are for a million tokens, in any currency. `cached` and `cache_write` are for input that the
+provider reads from or writes to its prompt cache, and default to `input`. Reasoning tokens are
+output. With no price, the cost is the provider's own figure if it sends one, as OpenRouter does.
+"""
 
 from collections.abc import Iterable
 from typing import Annotated, Any

@@ -39,7 +39,7 @@ _LONGEST_REPLY = 100_000
 
 
 class ChatOptions(Frozen):
-    """docs/tools.md explains each."""
+    """docs/agents.md explains each."""
 
     prompts: str | None = None
     max_tokens: int = Field(default=1024, ge=1, le=MAX_TOKENS)
@@ -59,7 +59,12 @@ class Move(NamedTuple):
 
 
 class ChatAgent(Agent):
-    """Never acts for the model: a reply with no readable action is an invalid step."""
+    """Never acts for the model: a reply with no readable action is an invalid step.
+
+    Several calls in one reply are played in order, a step each, and coordinates refer to the
+    picture that the call before left. A step logs only the turns that it added, so logs grow
+    linearly.
+    """
 
     Options = ChatOptions
     needs_model = True

@@ -1,4 +1,9 @@
-"""A conversation that grows at its end, and is shortened from its start by a stated policy."""
+"""A conversation that grows at its end, and is shortened from its start by a stated policy.
+
+Past the limit of pictures, the oldest are removed until half the limit is left, so that between
+cuts earlier turns do not change and prefix caches hit. If the context is full, that limit falls. At
+one picture the older half of the exchanges is left out, and the goal stays.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

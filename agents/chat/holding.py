@@ -1,6 +1,9 @@
 """`conformal-chat`: `chat`, whose answers reach the room only if a calibrated rule allows it.
 
 The guarantee needs the model to be told the same whatever the rule is, up to its first commit.
+
+After each answer the model is asked, aside, for its confidence. One that is missing or malformed
+never commits. Holding an answer back costs no step.
 """
 
 from typing import Any

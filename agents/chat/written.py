@@ -1,4 +1,15 @@
-"""The action in a reply's text, as models write them."""
+"""The action in a reply's text, as models write them.
+
+The first kind that a reply has counts, and it must state only one action:
+
+1. Marked: `Action: inspect scene2`, also with `Action Input:`; JSON such as `{"action": "inspect
+   scene2"}` or a tool call; <action>, <answer> and <function=...> tags.
+2. A line that is only an action: `inspect desk`, `zoom(box=[0, 0, 500, 500])`.
+3. A last sentence such as "I will inspect the desk." or "The answer is 2536."
+
+Plain words count only if they name something in the room. What follows an `Observation:` that the
+model wrote itself is not read, nor is the last line of a reply that was cut off.
+"""
 
 import json
 import re

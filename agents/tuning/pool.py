@@ -1,4 +1,7 @@
-"""Let rooms share the views that hold no evidence, so that far fewer images are encoded."""
+"""Let rooms share the views that hold no evidence, so that far fewer images are encoded.
+
+It is for password and sequence levels that name their evidence. Validation rooms stay whole.
+"""
 
 import random
 from collections.abc import Sequence

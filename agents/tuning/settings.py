@@ -15,7 +15,7 @@ _WARM_UP = 0.05
 
 
 class TuneSettings(Frozen):
-    """docs/training.md explains each."""
+    """`escape tune --help` explains each."""
 
     styles: tuple[Style, ...] = Field(default=("direct",), min_length=1)
     options: dict[str, JsonValue] = Field(default_factory=dict)

@@ -1,4 +1,8 @@
-"""Play episodes on Ray actors, one copy of the model each."""
+"""Play episodes on Ray actors, one copy of the model each.
+
+Only the calling process writes to the folder, and all workers share one budget. If a worker dies,
+another takes its episode, and an episode that kills three is logged as an error.
+"""
 
 import logging
 import math

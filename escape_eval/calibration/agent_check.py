@@ -1,4 +1,7 @@
-"""Whether an agent records what a calibration needs: see `Agent.calibrates_on`."""
+"""Whether an agent records what a calibration needs: see `Agent.calibrates_on`.
+
+It is rehearsed on one level, with a model that says nothing.
+"""
 
 from collections.abc import Sequence
 

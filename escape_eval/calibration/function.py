@@ -50,6 +50,9 @@ def calibrate(
 
     Rooms come from a `suite` ("starter" by default) or from a path to `levels`. They are saved in
     `out`: the same call resumes, and another `alpha` or `rule` on the same rooms costs nothing.
+
+    Minus infinity never commits, and NaN is an error. With `levels`, play the result's
+    `test_levels`. `out` is an ordinary recording, for `escape audit` and `escape report`.
     """
     if not callable(fn):
         raise UserError(f"fn must be a function of (images, question), not {type(fn).__name__}")

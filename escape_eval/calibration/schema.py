@@ -1,4 +1,7 @@
-"""The calibration file: rooms explored to the end, with all that a replay of any rule needs."""
+"""The calibration file: rooms explored to the end, with all that a replay of any rule needs.
+
+It is JSON of version 1, up to 512 MB. Infinite scores are spelt out, and null and NaN are refused.
+"""
 
 import hashlib
 import math

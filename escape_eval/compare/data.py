@@ -1,4 +1,10 @@
-"""Tables for programs: JSON and CSV, unrounded."""
+"""Tables for programs: JSON and CSV, unrounded.
+
+Shares run from 0 to 1. JSON is `{"version": 1, "warnings": [...], "tables": {NAME: [row, ...]}}`,
+and a figure with an interval is `{"value", "low", "high"}`. In CSV the ends are NAME_low and
+NAME_high, the column `table` tells the tables apart, and a ' goes before what a spreadsheet would
+run.
+"""
 
 import csv
 import io

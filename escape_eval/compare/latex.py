@@ -1,4 +1,8 @@
-"""Tables for LaTeX, in the booktabs style, shrunk to the line if they are wider."""
+"""Tables for LaTeX, in the booktabs style, shrunk to the line if they are wider.
+
+They need the packages booktabs and graphicx. A character that pdflatex lacks becomes its code
+point.
+"""
 
 import textwrap
 import unicodedata

@@ -1,4 +1,8 @@
-"""Why a player fails: what it gains when search, and then sight, is done for it."""
+"""Why a player fails: what it gains when search, and then sight, is done for it.
+
+The shares are over the rooms that all of one player's runs finished, add up to 100%, and have
+paired intervals. Two runs give the shares that they can.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

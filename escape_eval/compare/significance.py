@@ -1,4 +1,9 @@
-"""The paired permutation test, Holm's correction, and the rooms that a test needs."""
+"""The paired permutation test, Holm's correction, and the rooms that a test needs.
+
+The test swaps the two runs within whole rooms. It is exact up to 500,000 cases, and otherwise uses
+100,000 seeded draws. The rooms needed come from the variance of the rooms' differences, and are
+best read from two runs about as close as those to be compared.
+"""
 
 import math
 from collections.abc import Hashable, Sequence

@@ -1,4 +1,8 @@
-"""What a judge is given: a reply cut into steps, and the truth about its room."""
+"""What a judge is given: a reply cut into steps, and the truth about its room.
+
+MME-CoT lets its judge cut a reply. Here code does, so that all judges and labels refer to the same
+steps. A reply of over 2,000 steps is a failed judgment.
+"""
 
 import hashlib
 import re

@@ -1,4 +1,14 @@
-"""Label files: a table with a yes or a no for each item that someone has marked."""
+"""Label files: a table with a yes or a no for each item that someone has marked.
+
+Its columns are `level`, `lock` (optional if there is one), `metric`, `item` (the step or key step,
+from 1), `label` (yes, no or empty), and optionally `text` and `version`. A row whose text is not
+the run's is refused. It may have 64 MiB. The metrics ask:
+
+- recall: is this key step in the reply?
+- precision: is this step correct?
+- relevance: does it work towards the answer?
+- reflection: is the reflection that starts here valid?
+"""
 
 import csv
 import io

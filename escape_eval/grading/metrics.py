@@ -1,4 +1,15 @@
-"""MME-CoT's arithmetic: from verdicts to figures, in percent."""
+"""MME-CoT's arithmetic: from verdicts to figures, in percent.
+
+Each figure is a mean over replies of that reply's ratio, and F1 is of the mean precision and mean
+recall. A reply with no counted step has precision 0, and is skipped for relevance. One with no
+reflection is skipped for that. Perception questions, errors and episodes with no answer are left
+out and counted.
+
+A wrong step is an error of visual perception (misread, miscounted, misplaced), visual reasoning (a
+wrong size, position or rule within a picture), logical reasoning or calculation. An invalid
+reflection is ineffective (it stays wrong), a repetition, incomplete (it proposes a check and does
+not make it) or an interference (it turns right into wrong).
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

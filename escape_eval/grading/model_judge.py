@@ -1,4 +1,10 @@
-"""A judge that asks a model. It sends no images, so a text-only model will do."""
+"""A judge that asks a model. It sends no images, so a text-only model will do.
+
+A reply takes three calls, and one more for each further 35 steps. A verdict that fails validation
+is asked for once more. For a caption to be found, its quoted text and long numbers must be in the
+reply. The reply is sent as JSON strings between fences that it cannot contain, so that it cannot
+pose as the prompt; a weak model can still be persuaded.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,9 @@
-"""What asking for steps does to accuracy, on the same levels."""
+"""What asking for steps does to accuracy, on the same levels.
+
+Runs are paired if they differ only in `style`, `prompts` and `max_tokens`. The figures are given
+again for the levels whose direct reply was truly direct: under 20 words. A user's level is a
+perception question if its tag `skill` is "perception".
+"""
 
 import json
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,9 @@
-"""A person's run folder: an ordinary run, plus the room in progress."""
+"""A person's run folder: an ordinary run, plus the room in progress.
+
+Each move is written to playing.json (version 1: the level's `index` and `fingerprint`, `actions`
+and `seconds`) before its result is shown, and a restart replays them. `seconds` includes breaks
+while the server is up.
+"""
 
 import time
 from collections.abc import Iterator

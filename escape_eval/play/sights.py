@@ -1,4 +1,8 @@
-"""The pictures that a player has been shown. No other can be asked for."""
+"""The pictures that a player has been shown. No other can be asked for.
+
+An item's icon is sent once the item is in view or held, and agents never get it, so put no clue in
+one. Pictures are named but not described, since a description would give the clues away.
+"""
 
 import hashlib
 import io

@@ -3,6 +3,10 @@
 A curve is a falling logistic with a floor and a ceiling. The fit weighs a fixed sample of such
 curves by their likelihood, so it also holds where a maximum would not exist: at a clean step, or
 when no room or every room was solved.
+
+The sample is 65,536 Sobol points of the prior. Between whole rungs, success falls in a straight
+line. Play stays within twice the highest rung solved, plus one, and plus one for each two rooms
+under way or failed.
 """
 
 import math

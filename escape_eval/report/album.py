@@ -1,4 +1,8 @@
-"""The pictures of a report: each stored once, and no more of them than fit."""
+"""The pictures of a report: each stored once, and no more of them than fit.
+
+They are lossy WebP of up to 768 px, or 384 px if a run saw over 2,000 views. At the limit, the last
+episodes of each run go without.
+"""
 
 import base64
 import hashlib

@@ -1,4 +1,17 @@
-"""Read a grid from a TOML file."""
+"""Read a grid from a TOML file.
+
+- `agents`: names, or tables with `name`, `options` and `label`. A `preset` goes before them.
+- `options`: for each agent that has an option of that name, unless its own entry sets it.
+- `models`, `captioners`: names, or tables with the fields of a `ModelSpec`.
+- `suites` and `split`, or `levels` and `columns`.
+- `episodes`, `seed`, `image_size`, `max_steps`, `look_cost`, `hints`, `zoom`, `coordinates`.
+- `calibration`: a table with `file`, `rooms`, `alpha`, `rule`, `score`, `delta`, `give_up` and
+  `allow_shift`.
+
+Paths are relative to the file, but an `hf:` folder is relative to the working directory. An agent
+has no cells along an axis that it does not use, so `random` runs once however many models there
+are.
+"""
 
 import difflib
 import os

@@ -1,4 +1,9 @@
-"""Score logged replies again. The model that played is not needed."""
+"""Score logged replies again. The model that played is not needed.
+
+If a new score means that play would have gone another way, as when an earlier try would have opened
+the lock, the episode keeps its score and is counted in a warning. A reader's readings stay until
+another reader replaces them.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""What a run asked of its models, and what that cost, from its log alone."""
+"""What a run asked of its models, and what that cost, from its log alone.
+
+It describes the agent: a cached reply counts as if paid for, and the probe, retries and requests
+that overflowed do not count. An image is counted each time that a request carries it.
+"""
 
 import math
 import re

@@ -1,4 +1,15 @@
-"""Which columns of a table hold which fields of a level."""
+"""Which columns of a table hold which fields of a level.
+
+A list in a cell is JSON, is printed by Python or numpy, or is separated by |. In `keys`, ;
+separates the items. Pictures may also be spread over columns scene1, scene2, ..., and options over
+A, B, .... A mapping takes:
+
+- `field=a+b`: several columns, as a list or as lines of one text.
+- `answer_from_0`, `answer_from_1`, `answer_from_a`: a column with the right option's position or
+  letter. Where counting starts is never guessed.
+- `options=A+B+C+D`, `task=true_false`: with no such columns, that value for every row.
+- `encoding=gbk`: the table's encoding.
+"""
 
 import ast
 import json

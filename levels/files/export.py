@@ -1,4 +1,9 @@
-"""Writing levels as folders that `load_levels` reads back, and as a Hugging Face imagefolder."""
+"""Writing levels as folders that `load_levels` reads back, and as a Hugging Face imagefolder.
+
+An imagefolder has the same folders under train, validation or test, and a metadata.jsonl with
+`images`, `id`, `family`, `task`, `question`, `answer` and `level`. A level whose clues need a zoom
+gets pictures of up to 4,096 px, and loses the sightings that would need more.
+"""
 
 import json
 import math

@@ -1,4 +1,18 @@
-"""The fields of level.json, in the lenient shapes that people write them in."""
+"""The fields of level.json, in the lenient shapes that people write them in.
+
+- `steps` is a list of key steps, or a list of such lists for several solutions. `facts` are
+  (subject, attribute, value), and let a step be judged with no model.
+- An `answer` among `options` is a label or a text, and the label if it could be both.
+- `alphabet` and `length` follow from the answer, and "" and null hide them. `attempts` is 1, or 3
+  in a whole room.
+- Boxes are left, top, right and bottom, from 0 to 1. A `hotspot` is where a view lies in the main
+  scene. `places` gives boxes that lead to views, and `targets` boxes of items, buttons and locks.
+  These two and `sightings` are fractions of the square that the player sees, bars included.
+- Of a view's `changes`, the last whose `after` holds is shown. A view with `via` is offered once
+  that other view has been seen.
+- An item lies in a `view` or is made of two `parts`. A lock opens with its `item` or its question.
+  Without `evidence`, the shortest solution is unknown.
+"""
 
 import difflib
 import re

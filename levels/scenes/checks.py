@@ -1,4 +1,10 @@
-"""Whether rooms are fair, judged from the pixels that each view gives to each clue."""
+"""Whether rooms are fair, judged from the pixels that each view gives to each clue.
+
+Each needed clue must be uncovered and large enough in its evidence, and have contrast. No view may
+show one between illegible and legible. A solver that sees only the drawn clues must find exactly
+the recorded answer, and must not with one view of the evidence held back. No answer, symbol or
+place may beat chance.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence, Set

@@ -1,4 +1,7 @@
-"""Where each clue can be read, as the renderer measures it."""
+"""Where each clue can be read, as the renderer measures it.
+
+The bound for "illegible" is so low because a strong model reads bold digits of 4 px.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,7 @@
-"""The tasks that are answered by naming scenes and things: props, and a password's clues."""
+"""The tasks that are answered by naming scenes and things: props, and a password's clues.
+
+A wall view can hint at an object's shape, but is not counted as evidence without a zoom.
+"""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Name the scenes and things that belong together: props, their targets, a password's clues."""
+"""Name the scenes and things that belong together: props, their targets, a password's clues.
+
+Setting `mechanism`, `clues` or `decoys` selects the task `password_clue`.
+"""
 
 from collections.abc import Iterator
 from typing import Literal, Self

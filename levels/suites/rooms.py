@@ -1,4 +1,19 @@
-"""Get out of a whole room: chained locks, branches, items and red herrings."""
+"""Get out of a whole room: chained locks, branches, items and red herrings.
+
+The door takes a code. Every other lock is on a container that holds a part of what opens a later
+one, and is of one of these kinds, which the dial `lock` chooses among:
+
+- `code` (3 attempts) and `sequence` (1): a card mechanism, whose clues are marked with the lock's
+  name.
+- `figures` (1): a letter from each of three figure puzzles, in a booklet that must be taken.
+- `sentences` (1): T or F for each of six statements about one picture.
+- `key`: the key of the padlock's colour. `halves`: a key made of its head and its blade.
+- `prop`: the prop that fits the object on the latch.
+
+Half a clue can leave few enough codes to guess, so a keypad responds only once the containers that
+hold its clues are open. `depth` counts the locks on the longest path, and `branches` (0 to 2) the
+side locks that join it.
+"""
 
 from typing import Self
 

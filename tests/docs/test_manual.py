@@ -3,19 +3,20 @@
 import ast
 import importlib
 import re
+from contextlib import redirect_stdout
+from functools import cache
+from io import StringIO
 from pathlib import Path
 
 import pytest
 
-from agents import ModelOptions, agent_names
-from agents.catalog import agent_class
 from escape_eval.cli import COMMANDS, main
-from levels import suite_names
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("levels", "escape_env", "conformal", "agents", "escape_eval")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FLAG = re.compile(r"--[\w-]+")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -54,12 +55,15 @@ def test_the_readme_links_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read("README.md")] == []
 
 
-def test_the_readmes_snippet_plays_an_episode(capsys):
-    code = snippets("README.md", "python")[0]
-    names = {}
-    exec(code, names)
-    assert names["terminated"] and not names["info"]["invalid"]
-    assert capsys.readouterr().out.startswith("(512, 512, 3)")
+def test_the_manual_is_short():
+    assert sum(len(read(page).split()) for page in PAGES) < 18_000
+
+
+def test_the_code_names_only_pages_that_exist():
+    folders = (*PACKAGES, "examples", "benchmarks")
+    code = "\n".join(read(file) for folder in folders for file in (ROOT / folder).rglob("*.py"))
+    named = set(re.findall(r"docs/[\w-]+\.md", code))
+    assert named and [page for page in named if not (ROOT / page).exists()] == []
 
 
 @pytest.mark.parametrize(
@@ -91,19 +95,24 @@ def test_every_package_states_its_public_names_and_has_them():
         assert all(hasattr(module, name) and name in dir(module) for name in module.__all__)
 
 
-@each_page
-def test_commands_have_the_flags_that_are_shown(page, capsys):
-    lines = "\n".join(snippets(page, "sh", "bash", "")).replace("\\\n", " ")
-    for command, rest in re.findall(r"\bescape ((?:levels |nlvr )?[a-z]+)([^#\n]*)", lines):
+@cache
+def flags(command):
+    with redirect_stdout(StringIO()) as shown:
         assert main([*command.split(), "--help"]) == 0, command
-        known = re.findall(r"--[\w-]+", capsys.readouterr().out)
-        assert set(re.findall(r"--[\w-]+", rest)) <= set(known), command
+    return set(FLAG.findall(shown.getvalue()))
 
 
-def test_nothing_built_in_is_left_out():
-    assert all(f"| `{name}` |" in read("README.md") for name in suite_names())
-    assert all(f"| `{name}` |" in read("docs/agents.md") for name in agent_names())
-    manual = "\n".join(map(read, PAGES))
-    assert [name for name, _, _ in COMMANDS if f"escape {name}" not in manual] == []
-    options = [ModelOptions, *(agent_class(name).Options for name in agent_names())]
-    assert all(f"| `{name}` |" in manual for kind in options for name in kind.model_fields)
+@each_page
+def test_commands_have_the_flags_that_are_shown(page):
+    lines = "\n".join(snippets(page, "sh")).replace("\\\n", " ")
+    for name, value in re.findall(r'^(\w+)="(.*)"$', lines, re.MULTILINE):
+        lines = lines.replace(f"${name}", value)
+    for command, rest in re.findall(r"\bescape ((?:levels |nlvr )?[a-z]+)([^#\n]*)", lines):
+        assert set(FLAG.findall(rest)) <= flags(command), command
+
+
+@each_page
+def test_flags_in_the_text_exist(page):
+    known = set().union(*(flags(name) for name, _, _ in COMMANDS))
+    spans = re.findall(r"`((?:--|escape )[^`]*)`", prose(page))
+    assert set(FLAG.findall(" ".join(spans))) <= known

@@ -20,7 +20,7 @@ from levels.source import Source
 from levels.suite import load_suite
 from tests.fakes import ScriptedModel
 
-DOC = Path(__file__).parents[2] / "docs" / "rooms.md"
+DOC = Path(__file__).parents[2] / "docs" / "level-files.md"
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def written(tmp_path):
     """The room of the manual, saved after a change to its fields."""
 
     def save(change=lambda fields: None):
-        text = re.search(r"```json\n(.*?)```", DOC.read_text("utf-8"), re.DOTALL)[1]
+        text = re.findall(r"```json\n(.*?)```", DOC.read_text("utf-8"), re.DOTALL)[-1]
         files = [f"scene{n}.png" for n in range(1, 6)] + re.findall(r'"([\w-]+\.png)"', text)
         for shade, name in enumerate(files):
             Image.new("RGB", (32, 32), (shade,) * 3).save(tmp_path / name)

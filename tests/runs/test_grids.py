@@ -169,7 +169,7 @@ def test_api_models_on_threads_record_what_a_serial_run_does(out, tmp_path, monk
 
 
 def test_the_manuals_examples_work(tmp_path, monkeypatch, capsys):
-    page = (ROOT / "docs/runs.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
     toml, python = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("toml", "python"))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "grid.toml").write_text(toml)

@@ -1,4 +1,10 @@
-"""Requests to one server: concurrent under a limit, retried, and charged to a budget."""
+"""Requests to one server: concurrent under a limit, retried, and charged to a budget.
+
+Retries wait as `retry-after-ms`, `Retry-After` or the error's body asks, and otherwise 0.5 to 8 s.
+A wait above 120 s, or `x-should-retry: false`, ends them. What a failing proxy could also say (a
+bare 403 or 404, or a 500 that blames the request) is believed only if the retries repeat it. The
+time-out covers all of one try, however the server spreads its bytes.
+"""
 
 import logging
 import random

@@ -1,4 +1,10 @@
-"""Where requests go, and with which credentials."""
+"""Where requests go, and with which credentials.
+
+$OPENAI_API_KEY goes only to OpenAI or to $OPENAI_BASE_URL, and a URL with `user:password@` gets
+basic authentication. For Azure (its host names, or a URL with `api-version` or
+`/openai/deployments/`) the key goes in `api-key` too, but an Entra token only as a bearer. A
+redirect to another server takes no key and no extra header along.
+"""
 
 import base64
 import os

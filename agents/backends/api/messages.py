@@ -1,4 +1,15 @@
-"""Request bodies. An image is encoded once, however many requests carry it."""
+"""Request bodies. An image is encoded once, however many requests carry it.
+
+The context goes before the prompt, and a turn's bytes never depend on later turns, so that prefix
+caches hit. GPT-5.6 and later match only at a `prompt_cache_breakpoint`. `cache_breakpoints` puts
+one at the end of each user and tool turn, and in a single request after each image and the shared
+context.
+
+An image in a tool's result follows it in a user message, because servers refuse one in a tool
+message or accept it unseen. Arguments that were no JSON object go back as `{"malformed": TEXT}`,
+since servers parse earlier calls. Thinking is left out of later turns, except the signatures and
+reasoning fields that came with tool calls.
+"""
 
 import base64
 import json

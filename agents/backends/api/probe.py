@@ -1,4 +1,24 @@
-"""Find out what a server supports. Many ignore a field without a word, so each is put to use."""
+"""Find out what a server supports. Many ignore a field without a word, so each is put to use.
+
+A feature counts as missing only if it fails twice while a plain request still works. The findings
+go into `model.info.settings` and the reply cache. What follows from each, and who is reported to
+need it:
+
+- No log-probabilities: a warning, and confidence comes from agreement (Gemini, Anthropic,
+  `transformers serve`, OpenAI's o-series).
+- Log-probabilities only with `reasoning_effort="none"`: that is sent, with a warning, unless the
+  user sets the option (GPT-5.1 and later).
+- `max_completion_tokens` refused or ignored: `max_tokens` is sent (Ollama).
+- The model reasons: its limit grows by `thinking_tokens`.
+- `temperature` or `seed` refused: the field is left out (o-series, Gemini).
+- `n` refused or ignored: a request for each sample (Ollama, Anthropic, newer OpenAI models).
+- Samples do not vary: a warning (`transformers serve`).
+- An image is refused, or adds no prompt tokens: the model counts as text-only.
+
+The system role and tools are probed when a conversation first needs them. A server that drops
+images and reports no token counts cannot be detected. Nor can a capped temperature, so one above 1
+draws a warning.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 

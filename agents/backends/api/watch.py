@@ -1,4 +1,8 @@
-"""What can go wrong on a server although it answers: lost probabilities, and prompts cut short."""
+"""What can go wrong on a server although it answers: lost probabilities, and prompts cut short.
+
+A prompt counts as cut if the server reports far fewer tokens than it needs. Ollama cuts long
+prompts this way, and a model that shrinks images when given several looks the same.
+"""
 
 import threading
 from collections import Counter

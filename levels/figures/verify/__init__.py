@@ -1,4 +1,9 @@
-"""The rule verifier. It is given a sheet's marks, and never its task type, facts or answer."""
+"""The rule verifier. It is given a sheet's marks, and never its task type, facts or answer.
+
+An option is defensible if it obeys a rule of the panels, and no other option obeys the same rules
+and more. If two are defensible by accident, the generator builds another question for the same
+options.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
