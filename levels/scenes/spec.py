@@ -132,4 +132,4 @@ def _keeper(megabytes: int) -> Callable[[Kind, int, tuple[Hashable, ...]], Mesh]
 
 
 # Most clues are used once, and would push out the furniture.
-_art_mesh, _clue_mesh = _keeper(144), _keeper(20)
+_art_mesh, _clue_mesh = _keeper(112), _keeper(14)

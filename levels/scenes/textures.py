@@ -29,7 +29,7 @@ class Mipmaps(NamedTuple):
     """The start, width and height of each level."""
 
 
-@cached(LRUCache(48 * 2**20, getsizeof=lambda maps: maps.texels.nbytes), lock=Lock())
+@cached(LRUCache(32 * 2**20, getsizeof=lambda maps: maps.texels.nbytes), lock=Lock())
 def mipmaps(texture: Texture) -> Mipmaps:
     image = texture.draw(*texture.params).convert("RGB")
     if any(side & (side - 1) for side in image.size):

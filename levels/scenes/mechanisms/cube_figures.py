@@ -46,7 +46,7 @@ def _placed(cells: Sequence[Cell]) -> Figure:
     return tuple(sorted((x - left, y - low, z - back) for x, y, z in cells))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def poses(figure: Figure) -> tuple[Figure, ...]:
     turned = np.array(figure) @ np.array(TURNS)
     turned -= turned.min(1, keepdims=True)
@@ -88,7 +88,7 @@ def _ends(figure: Figure) -> list[Cell]:
     return [cell for cell in figure if sum(each in figure for each in _beside(cell)) == 1]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _grown(figure: Figure) -> list[Figure]:
     """With one more cube, which touches only one. A figure forks at most once, to stay slender."""
     free = [cell for each in figure for cell in _beside(each) if cell not in figure]

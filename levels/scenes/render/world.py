@@ -1,5 +1,6 @@
 """A room's triangles in place, and what any camera sees of them: colours, and things' ids."""
 
+import mmap
 from collections.abc import Sequence
 from functools import cached_property
 from threading import Lock
@@ -23,6 +24,7 @@ NOTHING = -1
 # The turn and pitch of each face of the lamp's shadows. Nothing above the lamp is shadowed.
 CUBE = ((0, 0), (90, 0), (180, 0), (270, 0), (0, 90))
 _LAMP_TEXELS, _SUN_TEXELS = 512, 256
+_KEPT_BYTES = 42 * 2**20
 
 
 class World:
@@ -31,7 +33,7 @@ class World:
     def __init__(self, room: Room) -> None:
         self.room = room
         meshes = [thing.mesh for thing in room.things]
-        self.triangles = np.concatenate([mesh.triangles for mesh in meshes])
+        self.triangles = _joined([mesh.triangles for mesh in meshes])
         counts = [len(mesh.triangles) for mesh in meshes]
         self._starts = np.cumsum([0, *counts], dtype=np.int64)
         self._owners = np.repeat(np.array([*range(len(meshes)), NOTHING], np.int32), [*counts, 1])
@@ -124,14 +126,21 @@ class World:
         maps = [mipmaps(texture) for texture in self._textures]
         levels = np.array([each.levels for each in maps], np.int64).reshape(-1, LEVELS, 3)
         levels[:, :, 0] += np.cumsum([0, *(len(each.texels) for each in maps)])[:-1, None]
-        return np.concatenate([np.zeros(0, np.uint32), *(each.texels for each in maps)]), levels
+        return _joined([np.zeros(0, np.uint32), *(each.texels for each in maps)]), levels
+
+
+def _joined(parts: Sequence[Array]) -> Array:
+    """In pages of its own. On the heap, these would leave holes among the meshes that are kept."""
+    shape = sum(map(len, parts)), *parts[0].shape[1:]
+    pages = mmap.mmap(-1, max(1, sum(part.nbytes for part in parts)), access=mmap.ACCESS_COPY)
+    return np.concatenate(parts, out=np.ndarray(shape, parts[0].dtype, pages))
 
 
 def _weight(world: World) -> int:
-    """Its triangles, and about what its shadows and textures will take."""
-    return world.triangles.nbytes + 12 * 2**20
+    """Its triangles, and about what its shadows and textures will take. The newest always fits."""
+    return min(world.triangles.nbytes + 12 * 2**20, _KEPT_BYTES)
 
 
-@cached(LRUCache(96 * 2**20, getsizeof=_weight), lock=Lock())
+@cached(LRUCache(_KEPT_BYTES, getsizeof=_weight), lock=Lock())
 def world_of(room: Room) -> World:
     return World(room)
