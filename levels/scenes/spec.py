@@ -1,16 +1,13 @@
 """A room as data: things with a kind, parameters and a pose, and the light that falls on them."""
 
 import hashlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from random import Random
-from threading import Lock
 from typing import Any, NamedTuple
 
-from cachetools import LRUCache, cached
-
 from levels.scenes.camera import Camera
+from levels.scenes.kept import art_mesh, clue_mesh
 from levels.scenes.mesh import Mesh, Point, cos_sin, rounded
 
 # Takes its own randomness and then a thing's parameters. Its name is the kind's.
@@ -62,7 +59,7 @@ class Thing(NamedTuple):
 
     @property
     def mesh(self) -> Mesh:
-        return (_clue_mesh if self.detail else _art_mesh)(self.kind, self.form, self.params)
+        return (clue_mesh if self.detail else art_mesh)(self.kind, self.form, self.params)
 
     def within(self, pose: Pose) -> "Thing":
         return self._replace(pose=pose.then(*self.pose))
@@ -119,17 +116,3 @@ class Room:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Room) and self.digest == other.digest
-
-
-def _keeper(megabytes: int) -> Callable[[Kind, int, tuple[Hashable, ...]], Mesh]:
-    store: LRUCache[Any, Mesh] = LRUCache(megabytes << 20, lambda m: m.triangles.nbytes + 4096)
-
-    @cached(store, lock=Lock())
-    def build(kind: Kind, form: int, params: tuple[Hashable, ...]) -> Mesh:
-        return kind(Random(f"{kind.__name__}/{form}"), *params)
-
-    return build
-
-
-# Most clues are used once, and would push out the furniture.
-_art_mesh, _clue_mesh = _keeper(112), _keeper(14)

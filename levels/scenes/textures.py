@@ -29,9 +29,19 @@ class Mipmaps(NamedTuple):
     """The start, width and height of each level."""
 
 
-@cached(LRUCache(32 * 2**20, getsizeof=lambda maps: maps.texels.nbytes), lock=Lock())
+def _weight(image: Image.Image) -> int:
+    return image.width * image.height * (1 if image.mode == "L" else 4)
+
+
+# Drawing is the slow part, and a grey image takes a fifth of the memory of its mipmaps.
+@cached(LRUCache(50 * 2**20, _weight), lock=Lock())
+def _drawn(texture: Texture) -> Image.Image:
+    return texture.draw(*texture.params)
+
+
+@cached(LRUCache(12 * 2**20, getsizeof=lambda maps: maps.texels.nbytes), lock=Lock())
 def mipmaps(texture: Texture) -> Mipmaps:
-    image = texture.draw(*texture.params).convert("RGB")
+    image = _drawn(texture).convert("RGB")
     if any(side & (side - 1) for side in image.size):
         name = texture.draw.__name__
         raise LevelError(f"texture {name}: its sides must be powers of two, not {image.size}")
