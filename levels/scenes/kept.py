@@ -32,7 +32,7 @@ def _packed(
     return hollow, isal_zlib.compress(mesh.triangles.tobytes(), 1)
 
 
-@cached(LRUCache(44 * _MIB, _weight), lock=Lock())
+@cached(LRUCache(24 * _MIB, _weight), lock=Lock())
 def art_mesh(kind: Callable[..., Mesh], form: int, params: tuple[Hashable, ...]) -> Mesh:
     hollow, data = _packed(kind, form, params)
     rows = np.frombuffer(isal_zlib.decompress(data), hollow.triangles.dtype)
@@ -40,4 +40,4 @@ def art_mesh(kind: Callable[..., Mesh], form: int, params: tuple[Hashable, ...])
 
 
 # Most clues are used once, and would push out the furniture.
-clue_mesh = cached(LRUCache(14 * _MIB, _weight), lock=Lock())(_built)
+clue_mesh = cached(LRUCache(12 * _MIB, _weight), lock=Lock())(_built)

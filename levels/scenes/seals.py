@@ -45,8 +45,8 @@ def seals_tag(rng: Random, lines: tuple[str, ...]) -> Mesh:
     return notice(rng, lines, _HEIGHT)
 
 
-def filed_swap(rng: Random, swap: Swap) -> Mesh:
-    return notice(rng, ("swap the", places_of(swap)), SMALL_PRINT)
+def filed_swap(rng: Random, swap: Swap, height: float) -> Mesh:
+    return notice(rng, ("swap the", places_of(swap)), height)
 
 
 def sealed(
@@ -72,10 +72,11 @@ def sealed(
         fillers = rng.sample(unlike, len(display.slots) - len(group))
         group += [_Slip(shape, rng.choice(every)) for shape in fillers]
         rng.shuffle(group)
-    props = []
+    # A narrow close-up magnifies, and would bring the print to the edge of legibility.
+    height, props = SMALL_PRINT if field >= FIELD else 0.0016, []
     for first in range(0, len(groups), views):
         boards = rng.sample(groups[first : first + views], len(groups[first : first + views]))
-        shown = [_board(group, display, rng) for group in boards]
+        shown = [_board(group, display, height, rng) for group in boards]
         centres = zip(shown, view_centres(views), strict=False)
         things = [thing.at(x) for (things, _), x in centres for thing in things]
         props.append(Prop(things, [sight for _, sight in shown]))
@@ -94,12 +95,14 @@ def read_seals(things: Sequence[Thing]) -> list[Swap | None]:
     return [swap(sample) for sample in of_kind(things, seal_sample)]
 
 
-def _board(slips: Sequence[_Slip], display: Display, rng: Random) -> tuple[list[Thing], Sight]:
+def _board(
+    slips: Sequence[_Slip], display: Display, height: float, rng: Random
+) -> tuple[list[Thing], Sight]:
     things, facts = list(display.stands), []
     for (shape, swap, needed), (spot, foot) in zip(slips, display.slots, strict=True):
         turn = rng.randrange(360)
         things.append(Thing(seal, (shape, turn), detail=blots.DETAIL, needed=needed).at(*spot))
-        things.append(Thing(filed_swap, (swap,), detail=SMALL_PRINT, needed=needed).at(*foot))
+        things.append(Thing(filed_swap, (swap, height), detail=height, needed=needed).at(*foot))
         facts.append((f"seal {blots.told(shape, turn)}", "text", f"swap the {places_of(swap)}"))
     text = "; ".join(f"{name}: {told}" for name, _, told in facts)
     return things, Sight(f"sealed slips ({blots.KEY}): {text}", facts)

@@ -34,12 +34,12 @@ def _weight(image: Image.Image) -> int:
 
 
 # Drawing is the slow part, and a grey image takes a fifth of the memory of its mipmaps.
-@cached(LRUCache(50 * 2**20, _weight), lock=Lock())
+@cached(LRUCache(36 * 2**20, _weight), lock=Lock())
 def _drawn(texture: Texture) -> Image.Image:
     return texture.draw(*texture.params)
 
 
-@cached(LRUCache(12 * 2**20, getsizeof=lambda maps: maps.texels.nbytes), lock=Lock())
+@cached(LRUCache(8 * 2**20, getsizeof=lambda maps: maps.texels.nbytes), lock=Lock())
 def mipmaps(texture: Texture) -> Mipmaps:
     image = _drawn(texture).convert("RGB")
     if any(side & (side - 1) for side in image.size):

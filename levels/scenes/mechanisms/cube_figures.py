@@ -68,7 +68,7 @@ def _covers() -> dict[Cell, list[int]]:
     return {offset: list(row) for offset, *row in zip(offsets, *bits, strict=True)}
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def in_sight(figure: Figure) -> bool:
     covers = _covers()
     for x, y, z in figure:
