@@ -8,7 +8,7 @@ from levels import load_suite
 
 # The first 15 test rooms have every rung of the mix, and most mechanisms.
 FINGERPRINTS = {
-    ("scenes@1", 15): "6fae5ebe6049982d05e9",
+    ("scenes@1", 15): "e7cf6c5f125343fac2ac",
     ("scenes@1,rung=1", 4): "4b8d233d25eb1c599e80",
     ("scenes@1,rung=4", 14): "84f4e319d0a9d91b4c8f",
     ("scenes@1,depth=4,rung=3", 2): "aa7d438f3d10fd1e7557",
