@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from escape_eval.report.words import clipped
@@ -57,10 +58,19 @@ def draw_frames(frames: Sequence[Frame], caption: str) -> list[Image.Image]:
         for heading, text, colour in blocks:
             draw_text(image, (left, y + _HEADING), heading.upper(), 11, _FAINT, align="left")
             y = _write(image, left, y + _HEADING, lines[text], colour)
-        # Maximum coverage keeps small patches of colour, which are often the clue.
-        method = Image.Quantize.MAXCOVERAGE
-        drawn.append(image.quantize(256, method, kmeans=0, dither=Image.Dither.NONE))
+        drawn.append(_paletted(image))
     return drawn
+
+
+def _paletted(image: Image.Image) -> Image.Image:
+    # Maximum coverage keeps small patches of colour, which are often the clue.
+    few = image.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0, dither=Image.Dither.NONE)
+    # It shifts large ones, so the ground gets an entry of its own, or it would flicker.
+    pixels = np.asarray(image)
+    ground = pixels[-1, -1]
+    few.putpalette([*((few.getpalette() or []) + [0] * 765)[:765], *ground.tolist()])
+    few.paste(255, mask=Image.fromarray((pixels == ground).all(2)))
+    return few
 
 
 def _write(image: Image.Image, left: int, y: int, lines: Sequence[str], colour: str) -> int:

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from PIL import Image, ImageSequence
 
 from escape_eval.cli import main
 from escape_eval.runs import Summary, read_runs
@@ -62,6 +63,9 @@ def test_a_programs_run_of_version_1_opens_and_is_drawn_again(tmp_path):
     (found,) = read_runs(folder)
     assert (found.summary().episodes, found.summary().score) == (2, 1)
     assert main(["report", str(folder), "--episode", "1", "--gif", str(tmp_path / "a.gif")]) == 0
+    with Image.open(tmp_path / "a.gif") as gif:
+        grounds = [frame.convert("RGB").getpixel((-1, -1)) for frame in ImageSequence.Iterator(gif)]
+    assert len(grounds) == 8 and len(set(grounds)) == 1
 
 
 def test_an_export_of_version_1_is_known_as_complete(tmp_path):
