@@ -76,12 +76,14 @@ def test_every_suite_gives_examples_from_train_rooms_that_no_run_reaches(suite):
 def test_every_model_agent_gets_them_first_and_only_when_it_answers(agent, out):
     config = config_for("sentences", agent, 1, shots=2).model_copy(update={"calibration": None})
     (episode,), _ = play(out, config)
-    (call,) = answer_calls(episode)
-    assert call.context[0] == "Example 1.\n"
-    sees = agent_class(agent).model_sees_images
-    assert ("<image example 2 scene1>" in call.context) == sees
-    assert ("scene1: true\n" in call.context[:2]) == (agent == "captions")
-    assert not any("Example" in "".join(c.context) for c in episode.calls if c is not call)
+    calls, sees = answer_calls(episode), agent_class(agent).model_sees_images
+    # The explorer screens with one prompt before it asks the others.
+    assert len(calls) == 1 + (agent == "conformal-explorer")
+    for call in calls:
+        assert call.context[0] == "Example 1.\n"
+        assert ("<image example 2 scene1>" in call.context) == sees
+        assert ("scene1: true\n" in call.context[:2]) == (agent == "captions")
+    assert not any("Example" in "".join(c.context) for c in episode.calls if c not in calls)
 
 
 def test_examples_of_reasoning_show_their_key_steps(out):

@@ -94,7 +94,7 @@ def test_a_bad_checkpoint_is_named(tiny, unbroken, tmp_path, capsys, content, ca
         (("--hold-out", 0.5), "your own levels"),
         (("--epochs", 0), "epochs"),
         (("--learning-rate", "nan"), "learning_rate"),
-        (("--style", "poem"), "'direct', 'steps', 'diacot' or 'search'"),
+        (("--style", "poem"), "'direct', 'steps', 'diacot', 'search' or 'glance'"),
         (("--set", "style=steps"), "--style"),
         (("--set", "shots=5"), "only the agent option prompts"),
         (("--dtype", "float16"), "float32 or bfloat16"),
