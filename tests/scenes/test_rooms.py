@@ -1,6 +1,7 @@
 """Whole rooms: their layout, their dials, and playing in them."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, pairwise
 from random import Random
 
@@ -29,6 +30,15 @@ def room_of(level):
 
 def overlap(one, other):
     return (np.minimum(one[1], other[1]) - np.maximum(one[0], other[0]) > 1e-3).all()
+
+
+def test_a_thread_keeps_its_room_while_others_draw_theirs():
+    mine, *others = map(room_of, load_suite("scenes", "train", rung=1, size=5))
+    world = world_of(mine)
+    with ThreadPoolExecutor(1) as pool:
+        assert [each.room for each in pool.map(world_of, others)] == others
+        assert pool.submit(world_of, mine).result() is not world
+    assert world_of(mine) is world
 
 
 @pytest.mark.parametrize("theme", built_in_themes())

@@ -3,7 +3,7 @@
 import mmap
 from collections.abc import Sequence
 from functools import cached_property
-from threading import Lock
+from threading import Lock, local
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -142,5 +142,16 @@ def _weight(world: World) -> int:
 
 
 @cached(LRUCache(_KEPT_BYTES, getsizeof=_weight), lock=Lock())
-def world_of(room: Room) -> World:
+def _recent(room: Room) -> World:
     return World(room)
+
+
+_thread = local()
+
+
+def world_of(room: Room) -> World:
+    """Each thread holds on to its room, or episodes played at once would rebuild at every view."""
+    if getattr(_thread, "room", None) != room:
+        _thread.world, _thread.room = _recent(room), room
+    world: World = _thread.world
+    return world
