@@ -1,6 +1,6 @@
 """What the local back end's packed path saves, on a real model.
 
-    python -m benchmarks.model_speed [scoring] [episode] [growth] [batching]
+    python -m benchmarks.model_speed [scoring] [episode] [explorer] [growth] [chat] [batching]
 
 Both sides of a row are measured in one run, after a warm-up, on rooms that no cache has seen.
 There is no reply cache and no feature cache on disk. Ratios are medians over the repeats.
@@ -10,13 +10,16 @@ import argparse
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import numpy as np
 import torch
 import transformers
 
-from agents import ImagePart, make_agent
+from agents import Decoding, ImagePart, make_agent
 from agents.backends.local import LocalBackend
+from agents.baselines import ToldAgent
+from agents.chat.retold import Retold
 from agents.prompts import Prompts
 from escape_env.env import EscapeRoomEnv
 from escape_eval.episode import play_episode
@@ -45,6 +48,11 @@ def message_of(images, prompt):
     return {"role": "user", "content": content}
 
 
+class Wanderer(ToldAgent):
+    def act(self, obs, info):
+        return f"inspect {info['unseen'][0]}"
+
+
 class Bench:
     """Each row gives the seconds of two sides, and a remark."""
 
@@ -57,6 +65,8 @@ class Bench:
         self.stock = auto.from_pretrained(folder, dtype=model.dtype).to(model.device).eval()
         self.processor = transformers.AutoProcessor.from_pretrained(folder)
         self.rooms = (room for room in load_suite("starter", "train") if len(room.views) == VIEWS)
+        self.small_scenes = iter(load_suite("scenes,rung=1,places=4", "train"))
+        self.large_scenes = iter(load_suite(f"scenes,rung=1,places={MANY}", "train"))
         self.question = next(self.rooms).exit.question
         self.votes = Prompts().variants("vote", question=self.question.text)
         warm_up = self.images(1)
@@ -102,9 +112,9 @@ class Bench:
         )
         return self.ours.generate(context_of(images), prompts, decoding)
 
-    def play(self, backend, room):
+    def play(self, backend, room, agent="conformal"):
         env = EscapeRoomEnv(levels=[room], image_size=self.settings.image_size)
-        episode = play_episode(env, make_agent("conformal", backend), 0)
+        episode = play_episode(env, make_agent(agent, backend), 0)
         if episode.error:
             raise SystemExit(episode.error)
         return [reply.text for call in episode.calls for reply in call.replies]
@@ -123,17 +133,43 @@ class Bench:
         return plain, tuned, f"log-probabilities differ by at most {gap:.1e}"
 
     @torch.inference_mode()
+    def beside_encoder(self, agent, room):
+        """With no calibration, so the agent explores to the end."""
+        encoder, core = self.engine.inputs.encoder, self.engine.model.model
+        with patch.object(encoder, "pixel_values", wraps=encoder.pixel_values) as prepared:
+            whole, _ = timed(self.play, self.ours, room, agent)
+        pixels = [encoder.pixel_values(*call.args)[None] for call in prepared.call_args_list]
+        own, _ = timed(
+            lambda: [core.connector(core.vision_model(one).last_hidden_state) for one in pixels]
+        )
+        return whole, own, f"{len(pixels)} images"
+
     def episode(self):
         """A whole conformal episode against our own vision encoder (target: at most 1.8)"""
-        room = next(self.rooms)
-        whole, _ = timed(self.play, self.ours, room)
-        pixels = [self.engine.inputs.encoder.pixel_values(view)[None] for view in self.views(room)]
+        return self.beside_encoder("conformal", next(self.rooms))
 
-        def encode(core):
-            return [core.connector(core.vision_model(one).last_hidden_state) for one in pixels]
+    def explorer(self):
+        """A whole conformal-explorer episode against the vision encoder (target: at most 1.3)"""
+        render(next(self.small_scenes).views[0].picture, 64)  # The renderer is loaded.
+        return self.beside_encoder("conformal-explorer", next(self.small_scenes))
 
-        own, stock = (timed(encode, model.model)[0] for model in (self.engine.model, self.stock))
-        return whole, own, f"against the stock encoder's {stock:.2f} s: {whole / stock:.2f}"
+    def chat(self):
+        """Turn 20 of a chat against turn 2, each with a new picture (target: at most 1.5)"""
+        size, player = self.settings.image_size, Retold(Wanderer(), takes_tools=False)
+        env = EscapeRoomEnv(levels=[next(self.large_scenes)], image_size=size, max_steps=MANY + 1)
+        play_episode(env, player, 0)
+        seconds, tokens = {}, {}
+        for turn in (FEW - 1, FEW, MANY - 1, MANY, MANY + 1):
+            turns, tools, _ = player.exchanges[turn - 1]
+            seconds[turn], (reply,) = timed(
+                self.ours.converse, turns, tools, Decoding(max_tokens=16)
+            )
+            tokens[turn] = reply.completion_tokens
+        remark = (
+            f"the replies had {tokens[MANY]} and {tokens[FEW]} tokens; "
+            f"turn {MANY + 1}, which removes old pictures, took {seconds[MANY + 1]:.2f} s"
+        )
+        return seconds[MANY], seconds[FEW], remark
 
     def growth(self):
         """A step at 20 views against one at 2 (target: at most 1.5)"""
@@ -160,9 +196,9 @@ class Bench:
 
 
 def main():
-    rows = ["scoring", "episode", "growth", "batching"]
+    rows = ["scoring", "episode", "explorer", "growth", "chat", "batching"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("rows", nargs="*", default=rows[:3], help=", ".join(rows))
+    parser.add_argument("rows", nargs="*", default=rows[:-1], help=", ".join(rows))
     parser.add_argument("--model", default="HuggingFaceTB/SmolVLM-256M-Instruct")
     parser.add_argument("--image-size", type=int, default=512, choices=range(64, 513, 64))
     parser.add_argument("--dtype", default="float32")
