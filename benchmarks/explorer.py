@@ -349,7 +349,7 @@ def main():
     parser.add_argument("--split", default="test", help="train, for a trial")
     parser.add_argument("--tuning-rooms", type=int, default=40)
     parser.add_argument("--validation-rooms", type=int, default=8)
-    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--rooms", type=int, default=100)
     parser.add_argument("--calibration-rooms", type=int, default=19)
     parser.add_argument("--option-rooms", type=int, default=30)

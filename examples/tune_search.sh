@@ -20,13 +20,13 @@ for stage in "${stages[@]}"; do
   case $stage in
     tune)
       escape tune "${model[@]}" --style search --suite $rooms --without $unseen \
-        --rooms 120 --validation-rooms 8 --epochs 2 --batch-size 1 --learning-rate 0.001 \
+        --rooms 48 --validation-rooms 8 --epochs 2 --batch-size 1 --learning-rate 0.001 \
         --checkpoint-every 40 --out "$out/adapter" ;;
     # Choose settings on these. They are the 8 validation rooms, or rooms of the unseen theme.
     validate) escape run "${tuned[@]}" --suite $rooms --split train --episodes 8 --out "$out/validate" ;;
     after) escape run "${tuned[@]}" --suite $rooms --episodes 100 --out "$out/after" ;;
-    unseen) escape run "${tuned[@]}" --suite $rooms,$unseen --episodes 50 --out "$out/unseen" ;;
-    before) escape run "${base[@]}" --suite $rooms --episodes 100 --out "$out/before" ;;
+    unseen) escape run "${tuned[@]}" --suite $rooms,$unseen --episodes 30 --out "$out/unseen" ;;
+    before) escape run "${base[@]}" --suite $rooms --episodes 30 --out "$out/before" ;;
     ratings)
       escape rate "${base[@]}" --suite $ladder --episodes 20 --out "$out/rated-before"
       escape rate "${tuned[@]}" --suite $ladder --episodes 20 --out "$out/rated-after" ;;
