@@ -3,6 +3,7 @@
     python -m benchmarks.explorer tune --out runs/explorer
     python -m benchmarks.explorer targets --out runs/explorer
     python -m benchmarks.explorer options --out runs/explorer
+    python -m benchmarks.explorer zooms --out runs/explorer
     python -m benchmarks.explorer bounds --out runs/explorer
 
 Each prints its tables in Markdown and saves them in the folder. The same command resumes.
@@ -65,7 +66,7 @@ WITHOUT = {
         "variants": None,
     },
 }
-SMALL_PRINT = "scenes,rung=1,places=5,fineness=1"
+SMALL_PRINT = "scenes,rung=1,places=4,fineness=1"
 # From hard to easy. For each model, the first on which it is right often enough in train rooms.
 RUNGS = (
     "scenes,rung=2,mechanism=written_code,places=4,lookalikes=1",
@@ -301,19 +302,20 @@ def options(study):
     for number, (name, changes) in enumerate({EXPLORER: {}, **WITHOUT}.items()):
         episodes = study.stopping(f"option{number}", SUITE, changes, known, rooms)
         rows.append(behaviour(study, name, episodes))
-    # The adapter has learnt no zooming, so the plain model plays the small print.
-    for name, suite, changes in (
-        ("without the adapter", SUITE, {"zooms": 0}),
-        ("small print, no adapter", SMALL_PRINT, {}),
-        ("the same without `zooms`", SMALL_PRINT, {"zooms": 0}),
-    ):
-        plain, folder = study.settings.models[0], f"option{len(rows)}"
-        episodes = study.stopping(folder, suite, changes, known, rooms, model=plain)
-        rows.append(behaviour(study, name, episodes))
-    title = (
-        f"What each option buys: {rooms} rooms, {known} to calibrate. Small print: {SMALL_PRINT}"
-    )
-    study.table(title, BEHAVIOUR, rows)
+    plain = study.settings.models[0]
+    episodes = study.stopping("plain", SUITE, {"zooms": 0}, known, rooms, model=plain)
+    rows.append(behaviour(study, "without the adapter or `zooms`", episodes))
+    study.table(f"What each option buys: {rooms} rooms, {known} to calibrate", BEHAVIOUR, rows)
+
+
+def zooms(study):
+    """The adapter has learnt no zooming, so the plain model plays. It explores to the end."""
+    rows, rooms, plain = [], study.settings.zoom_rooms, study.settings.models[0]
+    for depth in (0, 1):
+        fields = {"episodes": rooms, "calibration": None}
+        config = study.config(EXPLORER, SMALL_PRINT, {"zooms": depth}, plain, **fields)
+        rows.append(behaviour(study, f"`zooms={depth}`", study.play(f"zooms{depth}", config)))
+    study.table(f"{SMALL_PRINT}: {rooms} rooms", BEHAVIOUR, rows)
 
 
 def bounds(study):
@@ -340,7 +342,7 @@ def bounds(study):
 
 
 def main():
-    parts = {part.__name__: part for part in (tune, targets, options, bounds)}
+    parts = {part.__name__: part for part in (tune, targets, options, zooms, bounds)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=parts)
     parser.add_argument("--out", type=Path, required=True)
@@ -352,10 +354,11 @@ def main():
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--rooms", type=int, default=100)
     parser.add_argument("--calibration-rooms", type=int, default=19)
-    parser.add_argument("--option-rooms", type=int, default=30)
+    parser.add_argument("--option-rooms", type=int, default=20)
+    parser.add_argument("--zoom-rooms", type=int, default=10)
     parser.add_argument("--option-calibration-rooms", type=int, default=9)
-    parser.add_argument("--probes", type=int, default=15, help="train rooms to choose a rung on")
-    parser.add_argument("--audit-rooms", type=int, default=80)
+    parser.add_argument("--probes", type=int, default=10, help="train rooms to choose a rung on")
+    parser.add_argument("--audit-rooms", type=int, default=60)
     settings = parser.parse_args()
     import torch
 
