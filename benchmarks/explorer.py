@@ -58,13 +58,7 @@ WITHOUT = {
     "without `screen`": {"screen": None},
     "without `keep`": {"keep": None},
     "without `zooms`": {"zooms": 0},
-    "without any: `conformal`": {
-        "glance": None,
-        "screen": None,
-        "keep": None,
-        "zooms": 0,
-        "variants": None,
-    },
+    "without any of the four": {"glance": None, "screen": None, "keep": None, "zooms": 0},
 }
 SMALL_PRINT = "scenes,rung=1,places=4,fineness=1"
 # From hard to easy. For each model, the first on which it is right often enough in train rooms.
@@ -200,6 +194,12 @@ def encoded(episode):
     return sum((GLANCE_SIZE / SIZE) ** 2 if ", part " in part else 1 for part in images)
 
 
+def listed_looks(episode):
+    """The fewest that a player needs who goes in listed order, and stops at the evidence."""
+    (lock,) = episode.locks
+    return min(max(map(episode.scenes.index, views)) for views in lock.solution.evidence)
+
+
 def share(values, bounds=(0, 1)):
     found = mean_interval([float(value) for value in values], bounds=bounds)
     return f"{100 * found.value:.1f} ({100 * found.low:.0f} to {100 * found.high:.0f})"
@@ -271,8 +271,7 @@ def targets(study):
     with study.clock("calibration"):  # `stopping` then finds it finished.
         study.record("explorer-calibration", study.config(EXPLORER, SUITE), known, alpha=alpha)
     ours, our_time = study.stopping("explorer", SUITE, {}, known, rooms, timed=True)
-    listed = study.stopping("listed", SUITE, {"glance": None}, known, rooms)
-    runs = {"`multi-image`": everything, "The explorer in listed order": listed, EXPLORER: ours}
+    runs = {"`multi-image`": everything, EXPLORER: ours}
     title = f"{SUITE}: {rooms} {study.settings.split} rooms, {known} to calibrate, alpha {alpha:g}"
     study.table(title, BEHAVIOUR, [behaviour(study, *run) for run in runs.items()])
 
@@ -287,7 +286,7 @@ def targets(study):
         [name, *(f"{np.nanmean(each):,.1f}" for each in both), ratio(*both), repaid(first, *both)]
         for name, (first, *both) in spent.items()
     ]
-    looks = [[episode.looks for episode in each] for each in (ours, listed)]
+    looks = [[episode.looks for episode in ours], [*map(listed_looks, ours)]]
     rows.append(["Looks", *(f"{np.mean(each):.1f}" for each in looks), ratio(*looks), ""])
     gain = share((a.score - b.score for a, b in zip(ours, everything, strict=True)), (-1, 1))
     title = f"Against `multi-image`, and for looks the listed order. Score gain, in points: {gain}"

@@ -28,8 +28,8 @@ for stage in "${stages[@]}"; do
     unseen) escape run "${tuned[@]}" --suite $rooms,$unseen --episodes 30 --out "$out/unseen" ;;
     before) escape run "${base[@]}" --suite $rooms --episodes 30 --out "$out/before" ;;
     ratings)
-      escape rate "${base[@]}" --suite $ladder --episodes 20 --out "$out/rated-before"
-      escape rate "${tuned[@]}" --suite $ladder --episodes 20 --out "$out/rated-after" ;;
+      escape rate "${base[@]}" --suite $ladder --episodes 16 --out "$out/rated-before"
+      escape rate "${tuned[@]}" --suite $ladder --episodes 16 --out "$out/rated-after" ;;
     compare)
       escape compare "$out/before" "$out/after" --baseline "$out/before" --by theme
       escape compare "$out/unseen"
