@@ -22,6 +22,7 @@ import time
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -85,6 +86,11 @@ class Study:
         finally:
             with (self.out / f"{name}.seconds").open("a") as file:
                 print(time.process_time() - started, file=file)
+
+    def encoder_clock(self):
+        from transformers import Idefics3VisionTransformer as Encoder
+
+        return patch.object(Encoder, "forward", self.clock("encoder")(Encoder.forward))
 
     def seconds(self, name):
         return sum(map(float, (self.out / f"{name}.seconds").read_text().split()))
@@ -271,9 +277,12 @@ def targets(study):
     alpha = max(ALPHA, 1 / (known + 1))
     with study.clock("calibration"):  # `stopping` then finds it finished.
         study.record("explorer-calibration", study.config(EXPLORER, SUITE), known, alpha=alpha)
-    ours, our_time = study.stopping("explorer", SUITE, {}, known, rooms, timed=True)
+    with study.encoder_clock():
+        ours, our_time = study.stopping("explorer", SUITE, {}, known, rooms, timed=True)
     runs = {"`multi-image`": everything, EXPLORER: ours}
     title = f"{SUITE}: {rooms} {study.settings.split} rooms, {known} to calibrate, alpha {alpha:g}"
+    title += f". The explorer takes {np.nansum(our_time) / study.seconds('encoder'):.2f} times"
+    title += " the time of its vision encoder"
     study.table(title, BEHAVIOUR, [behaviour(study, *run) for run in runs.items()])
 
     recorded = list(read_run(study.out / "explorer-calibration").episodes())
