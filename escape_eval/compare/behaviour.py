@@ -33,7 +33,10 @@ def looks_table(sheets: Sequence[RunSheet]) -> Table:
         Column("look_ratio", "looks / fewest", "number"),
         Column("needed", "needed %", "percent"),
     ]
-    note = f"{INTERVALS} Means over solved episodes. The fewest are the oracle's, zooms included."
+    note = (
+        f"{INTERVALS} Means over solved episodes. The fewest are the oracle's, zooms included, "
+        "and needed is the fewest as a share of an episode's looks."
+    )
     return Table("looks", "Looks against the fewest", columns, rows, note)
 
 

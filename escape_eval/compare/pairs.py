@@ -66,8 +66,10 @@ def pairs_table(
     note = (
         "Points gained by the run on the levels that both finished, with a 95% interval that is "
         f"not corrected. The permutation test swaps whole rooms; Holm p is over these {len(rows)} "
-        f"tests. The last column is the rooms needed to find that true difference {_AIM}."
+        "tests."
     )
+    if any(row["rooms_needed"] is not None for row in rows):  # An empty column is not shown.
+        note += f" The last column is the rooms needed to find that true difference {_AIM}."
     return Table("pairs", f"Paired differences in {METRICS[metric].lower()}", columns, rows, note)
 
 

@@ -59,6 +59,14 @@ def test_holm_covers_every_pair_and_a_baseline_makes_fewer(tmp_path):
     assert narrow > 10 * wide
 
 
+@pytest.mark.parametrize(("rooms", "shown"), [(5, False), (12, True)])
+def test_the_rooms_needed_are_explained_only_when_shown(tmp_path, capsys, rooms, shown):
+    write_run(tmp_path / "a", [1] * rooms)
+    write_run(tmp_path / "b", [1] + [0] * (rooms - 1))
+    assert main(["compare", str(tmp_path), "--table", "pairs"]) == 0
+    assert ("The last column" in " ".join(capsys.readouterr().out.split())) == shown
+
+
 def test_groups_by_any_tag_stand_beside_chance(tmp_path):
     def choice(options):
         question = Question(task="choice", text="Which?", options=tuple(options))
