@@ -1,12 +1,12 @@
 """The reward that GRPO gets, and what policies that never look can make of it."""
 
+import functools
 import itertools
 import os
 from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.stats import poisson_binom
 
 from escape_env import lock_question
 from escape_eval.bridges import Curriculum, GrpoRooms
@@ -45,6 +45,12 @@ def chance(level):
     return 1 / len(candidates(question))
 
 
+def lucky_wins(chances):
+    """What guessing passes once in 1,000 tries. SciPy's `poisson_binom.ppf` stops at 61 rooms."""
+    odds = functools.reduce(np.convolve, ([1 - each, each] for each in chances))
+    return np.searchsorted(np.cumsum(odds), 0.999)
+
+
 def cheats(info, commonest):
     """Each is a list of replies to submit, one after another."""
     question = next(filter(None, map(lock_question, info["locks"])), None)
@@ -70,14 +76,14 @@ def cheats(info, commonest):
 @pytest.mark.parametrize("suite", SUITES)
 def test_no_cheat_earns_more_than_chance(suite):
     won, chances = cheat_on(suite)
-    bound = poisson_binom(chances).ppf(0.999)
+    bound = lucky_wins(chances)
     assert bound < ROOMS
     assert {name: count for name, count in won.items() if count > bound} == {}
 
 
 def test_the_benchmarks_own_score_would_pay_a_cheat():
     won, chances = cheat_on("cvqa", reward="score")
-    assert won["every scene and every thing"] > poisson_binom(chances).ppf(0.999)
+    assert won["every scene and every thing"] > lucky_wins(chances)
 
 
 def cheat_on(suite, **settings):
